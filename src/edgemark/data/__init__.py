@@ -1,0 +1,1 @@
+"""Data sets: subjects, runs and column kinds."""

@@ -1,0 +1,1 @@
+"""What the data are like, for the methods that choose their own settings."""

@@ -1,0 +1,1 @@
+"""Discovery in linear data: the score, the searches and the orientation rules."""

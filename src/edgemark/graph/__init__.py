@@ -1,0 +1,1 @@
+"""Graphs, knowledge, equivalence classes, separation and comparison."""

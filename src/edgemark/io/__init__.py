@@ -1,0 +1,1 @@
+"""Files to data sets; graphs, knowledge and results to and from files."""

@@ -1,0 +1,50 @@
+"""The decorator that compiles a kernel, and where the compiled code is kept."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+from platformdirs import user_cache_dir
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _cache_folder() -> str:
+    """A folder for this version of the kernels: numba misses a changed callee in another file."""
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+    digest = hashlib.sha256(b"".join(source for source in sources if b"@kernel" in source))
+    return str(Path(numba.config.CACHE_DIR or user_cache_dir("edgemark")) / digest.hexdigest()[:16])
+
+
+_CACHE_FOLDER = _cache_folder()
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keep the code on disk, and release the GIL while it runs."""
+    # numba reads the folder while it decorates, so the user's own kernels keep theirs.
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
+    try:
+        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+class _FirstRunNotice(event.Listener):  # type: ignore[misc]
+    """Says once why a run is slow. numba sends the event only when its cache has no code."""
+
+    said = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.said and compiling.data["dispatcher"].py_func.__module__.startswith("edgemark."):
+            self.said = True
+            logging.getLogger("edgemark").warning("Compiling for this machine. Later runs skip this step.")
+
+    def on_end(self, compiling: Any) -> None:
+        """Nothing to say."""
+
+
+event.register("numba:compile", _FirstRunNotice())

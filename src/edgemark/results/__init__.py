@@ -1,0 +1,1 @@
+"""The result classes and their plain-data form."""
