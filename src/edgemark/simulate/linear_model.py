@@ -1,0 +1,96 @@
+"""Linear structural equations on a DAG."""
+
+from typing import Literal, get_args
+
+import numpy as np
+
+from edgemark.errors import InputError
+from edgemark.graph.graph import Graph
+from edgemark.numerics.arrays import Floats
+from edgemark.simulate.options import check_choice, check_count, check_number, generator
+from edgemark.simulate.simulation import Simulation, simulation_of
+from edgemark.simulate.structure import random_dag, structure_of
+
+Noise = Literal["gaussian", "right-skewed", "left-skewed", "mixed-skew", "uniform", "heavy-tailed"]
+
+_WEIGHT_SIZES = 0.25, 1.0
+_NOISE_VARIANCES = 0.5, 2.0
+_SUBJECT_FACTORS = 0.8, 1.2
+
+
+def linear(
+    *,
+    variables: int = 10,
+    rows: int = 1000,
+    degree: float = 4,
+    subjects: int = 1,
+    noise: Noise = "gaussian",
+    skew: float = 1.4,
+    autocorrelation: float = 0,
+    graph: Graph | None = None,
+    rng: int | np.random.Generator = 0,
+) -> Simulation:
+    """Standardised data in which each variable is a weighted sum of its causes, plus noise.
+
+    The DAG is `graph`, or else a random one on `variables` with mean `degree`. `skew` is the size of
+    the skewness of the skewed noises. `autocorrelation` makes each noise an AR(1) series.
+    """
+    check_count("variables", variables, 1)
+    check_count("rows", rows, 2)
+    check_number("degree", degree, 0)
+    check_count("subjects", subjects, 1)
+    check_choice("noise", noise, get_args(Noise))
+    check_number("skew", skew, 0.01, 5)
+    check_number("autocorrelation", autocorrelation, -0.999, 0.999)
+    rng = generator(rng)
+    structure = random_dag(variables, degree, rng) if graph is None else structure_of(graph)
+    names, sources, targets = structure
+    order = structure.causal_order()
+    if order is None:
+        raise InputError("graph: expected a DAG, found a cycle. Remove it, or use simulate.bold.")
+
+    shared = rng.uniform(*_WEIGHT_SIZES, len(sources)) * rng.choice([-1, 1], len(sources))
+    factors = rng.uniform(*_SUBJECT_FACTORS, (subjects, len(sources))) if subjects > 1 else np.ones((1, 1))
+    weights = shared * factors
+    noise_scales = np.sqrt(rng.uniform(*_NOISE_VARIANCES, len(names))) * _signs(noise, len(names), rng)
+
+    series, standardised = [], np.empty_like(weights)
+    for subject in range(subjects):
+        innovations = _unit_noise(noise, skew, (rows, len(names)), rng)
+        values = np.ascontiguousarray((_autoregressive(innovations, autocorrelation) * noise_scales).T)
+        for variable in order:
+            arrows = np.flatnonzero(targets == variable)
+            values[variable] += weights[subject, arrows] @ values[sources[arrows]]
+        spread = values.std(axis=1)
+        series.append((values.T - values.mean(axis=1)) / spread)
+        standardised[subject] = weights[subject] * spread[sources] / spread[targets]
+    return simulation_of(structure, series, weight=weights, standardised=standardised)
+
+
+def _signs(noise: Noise, variables: int, rng: np.random.Generator) -> Floats:
+    """-1 for each variable whose noise is mirrored."""
+    if noise == "mixed-skew":
+        return rng.permutation(np.resize(rng.permutation([1.0, -1.0]), variables))
+    return np.full(variables, -1.0 if noise == "left-skewed" else 1.0)
+
+
+def _unit_noise(noise: Noise, skew: float, shape: tuple[int, int], rng: np.random.Generator) -> Floats:
+    """Independent draws of mean 0 and variance 1, any skew being to the right."""
+    if noise == "gaussian":
+        return rng.standard_normal(shape)
+    if noise == "uniform":
+        return rng.uniform(-(3**0.5), 3**0.5, shape)
+    if noise == "heavy-tailed":
+        return rng.laplace(0, 0.5**0.5, shape)
+    return rng.gamma(4 / skew**2, skew / 2, shape) - 2 / skew
+
+
+def _autoregressive(innovations: Floats, autocorrelation: float) -> Floats:
+    """AR(1) columns that keep the variance of the innovations from the first row on."""
+    if autocorrelation == 0:
+        return innovations
+    series = innovations * np.sqrt(1 - autocorrelation**2)
+    series[0] = innovations[0]
+    for row in range(1, len(series)):
+        series[row] += autocorrelation * series[row - 1]
+    return series
