@@ -1,0 +1,62 @@
+"""A result's tables as plain data and as CSV, and back."""
+
+import csv
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def plain(value: Any) -> Any:
+    """`value` in the types of strict JSON: None if missing, "inf" or "-inf" if infinite."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None if math.isnan(value) else str(value)
+    return None if value is pd.NA else value
+
+
+def rows_of(table: pd.DataFrame) -> list[dict[str, Any]]:
+    return plain(table.to_dict("records"))
+
+
+def columns_of(table: pd.DataFrame) -> list[dict[str, str]]:
+    """What the rows alone do not say: the order and types of the columns, even of an empty table."""
+    return [{"name": str(name), "dtype": str(dtype)} for name, dtype in table.dtypes.items()]
+
+
+def table_of(rows: Sequence[Mapping[str, Any]], columns: Sequence[Mapping[str, str]]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {c["name"]: pd.Series([row[c["name"]] for row in rows], dtype=c["dtype"]) for c in columns}
+    )
+
+
+def csv_of(table: pd.DataFrame) -> bytes:
+    """CSV that a spreadsheet opens without running a name as a formula or garbling its accents."""
+    safe = table.copy()
+    for column in table.select_dtypes(exclude=["number", "bool"]).columns.drop("mark", errors="ignore"):
+        safe[column] = [_guarded(cell) if isinstance(cell, str) else cell for cell in table[column]]
+    text = safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    # Excel needs the byte order mark to see UTF-8; other readers are better off without it.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def name_in_cell(cell: str) -> str:
+    """The name in a CSV cell: undoes the guard of `csv_of`, and drops stray blanks from any other."""
+    return cell[1:] if cell.startswith("'") and _needs_guard(cell[1:]) else cell.strip()
+
+
+def _guarded(name: str) -> str:
+    return f"'{name}" if _needs_guard(name) else name
+
+
+def _needs_guard(name: str) -> bool:
+    # Looking past apostrophes keeps the guard reversible for a name that itself looks guarded.
+    rest = name.lstrip("'")
+    return rest.startswith(("=", "+", "-", "@")) or rest != rest.strip()
