@@ -2,11 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
+import numpy as np
+
+from edgemark.errors import listed
 from edgemark.numerics.arrays import Floats
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Kind = Literal["continuous", "discrete", "categorical"]
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun, for a message."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +29,14 @@ class Subject:
 
     name: str
     runs: tuple[Floats, ...]
+
+    @property
+    def rows(self) -> int:
+        """The number of rows in all runs."""
+        return sum(len(run) for run in self.runs)
+
+    def __repr__(self) -> str:
+        return f'Subject("{self.name}", {counted(len(self.runs), "run")}, {counted(self.rows, "row")})'
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,3 +54,38 @@ class Dataset:
     time: bool | None = None
     notes: tuple[str, ...] = ()
     files: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def rows(self) -> int:
+        """The number of rows in all subjects."""
+        return sum(subject.rows for subject in self.subjects)
+
+    @property
+    def missing(self) -> dict[str, int]:
+        """The number of missing values of each variable that has any."""
+        counts = np.sum([np.isnan(run).sum(axis=0) for each in self.subjects for run in each.runs], axis=0)
+        return {name: int(count) for name, count in zip(self.names, counts, strict=True) if count}
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A copy of all rows, indexed by subject and run, with categories as their labels."""
+        import pandas as pd
+
+        runs = {
+            (subject.name, number): pd.DataFrame(run, columns=list(self.names))
+            for subject in self.subjects
+            for number, run in enumerate(subject.runs, 1)
+        }
+        frame = pd.concat(runs, names=["subject", "run", "row"])
+        for name, levels in self.levels.items():
+            frame[name] = pd.Categorical.from_codes(frame[name].fillna(-1).astype(int), pd.Index(levels))
+        return frame
+
+    def __repr__(self) -> str:
+        size = counted(len(self.names), "variable"), counted(len(self.subjects), "subject")
+        lines = [f"Dataset: {', '.join(size)}, {counted(self.rows, 'row')}"]
+        for kind in get_args(Kind):
+            if names := [name for name in self.names if self.kinds[name] == kind]:
+                lines.append(f"  {kind}: {listed(names, 10)}")
+        if missing := self.missing:
+            lines.append(f"  missing: {counted(sum(missing.values()), 'value')}, in {listed(missing)}")
+        return "\n".join(lines + [f"  note: {note}" for note in self.notes])

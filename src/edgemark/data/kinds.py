@@ -1,0 +1,87 @@
+"""The kind of each column, and which columns are bookkeeping and not variables."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, cast
+
+import numpy as np
+
+from edgemark.data.cells import is_date
+from edgemark.data.dataset import Kind
+from edgemark.data.roles import role_of
+from edgemark.numerics.arrays import Bools, Floats
+
+Bookkeeping = Literal["an index", "an identifier", "a date or time", "a counter or time axis", "ignored"]
+
+FEW_VALUES = 10  # at most this many distinct whole numbers make a column discrete
+_LEADING_ROWS = 8  # enough to tell that almost every continuous column is one
+_ROWS_FOR_A_PATTERN = 5  # fewer may be evenly spaced, or all distinct, by chance
+
+
+def classified(
+    names: tuple[str, ...],
+    runs: Sequence[Floats],
+    levels: Mapping[str, tuple[str, ...]],
+    overrides: Mapping[str, str],
+    named: bool,
+) -> tuple[dict[str, Kind], dict[str, Bookkeeping]]:
+    """The kind of each variable, in the order of `names`, and what each other column is."""
+    kinds: dict[str, Kind] = dict.fromkeys(names, "continuous")
+    aside: dict[str, Bookkeeping] = {}
+    doubtful = _may_be_whole_or_even(runs[0][:_LEADING_ROWS])
+    if named or overrides:
+        doubtful |= [name in overrides or role_of(name) is not None for name in names]
+    for position in doubtful.nonzero()[0]:
+        name, parts = names[position], [run[:, position] for run in runs]
+        if overrides.get(name) == "ignore":
+            aside[name] = "ignored"
+        elif name in overrides:
+            kinds[name] = cast(Kind, overrides[name])
+        else:
+            column = np.concatenate(parts)
+            column = column[~np.isnan(column)]
+            distinct = np.unique(column)
+            whole = bool((distinct == np.rint(distinct)).all())
+            if role_of(name) == "index":
+                aside[name] = "an index"
+            elif name in levels and all(map(is_date, levels[name])):
+                aside[name] = "a date or time"
+            elif whole and _is_identifier(name, len(distinct), len(column), is_text=name in levels):
+                aside[name] = "an identifier"
+            elif name in levels:
+                kinds[name] = "categorical"
+            elif _is_counter(name, parts, whole, named):
+                aside[name] = "a counter or time axis"
+            elif whole and 1 < len(distinct) <= min(FEW_VALUES, len(column) - 1):
+                kinds[name] = "discrete"
+    for name in aside:
+        del kinds[name]
+    return kinds, aside
+
+
+def _may_be_whole_or_even(head: Floats) -> Bools:
+    """Which columns start with whole numbers or with even steps. NaN rules out neither."""
+    steps = head[1:] - head[:-1]
+    fractional = (np.abs(head - np.rint(head)) > 0).any(axis=0)
+    uneven = (np.abs(steps - steps[:1]) > 0.1 * np.abs(steps[:1])).any(axis=0)
+    return np.asarray(~(fractional & uneven))
+
+
+def _is_identifier(name: str, distinct: int, rows: int, is_text: bool) -> bool:
+    """Whether labels or whole numbers tell rows apart. Numbers must also be named as identifiers."""
+    if role_of(name) in ("subject", "id"):
+        return distinct > FEW_VALUES or distinct == rows > 1
+    return is_text and (distinct > max(FEW_VALUES, rows / 2) or distinct == rows >= _ROWS_FOR_A_PATTERN)
+
+
+def _is_counter(name: str, parts: Sequence[Floats], whole: bool, named: bool) -> bool:
+    """Whether a column goes up in even steps within each run, which a sorted measurement does not."""
+    steps = np.concatenate([np.diff(part) for part in parts])
+    steps = steps[~np.isnan(steps)]
+    if len(steps) < _ROWS_FOR_A_PATTERN - 1:
+        return False
+    step = np.sort(steps)[len(steps) // 2]
+    even = np.abs(steps - step) < 0.1 * abs(step)
+    if role_of(name) == "time":
+        return bool(even.mean() >= 0.8)  # frames may be dropped, and the count may restart
+    # Under any other name, an even ramp that does not count rows may be a dose or a stimulus.
+    return bool(even.all() and (not named or (whole and abs(step) == 1)))

@@ -1,0 +1,23 @@
+"""What a column's name suggests. Only the values can confirm it, except for an index."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+Role = Literal["index", "subject", "id", "time"]
+
+INDEX_NAME = "Unnamed: 0"  # what pandas calls an index that was saved and read back
+
+_PATTERNS: dict[Role, str] = {
+    "index": r"unnamed 0( \d+)?",
+    "subject": r"(sub|subj|subject|participant|patient) ?(id|no|nr|num|number|code|name)?",
+    "id": r"(.* )?(id|identifier)|id .*|index|idx|row|family|(row|case|record|sample) ?(id|no|nr|number)",
+    "time": r"(.* )?(t|tr|time(point|stamp)?|frame|scan|volume|step|trial|onset|secs?|seconds|ms)( .*)?",
+}
+
+
+@lru_cache(maxsize=1 << 16)
+def role_of(name: str) -> Role | None:
+    """The kind of bookkeeping that a column of this name usually holds, if any."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).strip().casefold()
+    return next((role for role, pattern in _PATTERNS.items() if re.fullmatch(pattern, words)), None)
