@@ -88,10 +88,11 @@ def _shared_levels(
     for name in names if text or options.kinds else ():
         if name not in text and options.kinds.get(name) != "categorical":
             continue
+        may_mix = options.wants_labels(name) or role_of(name) in ("index", "subject", "id")
         labels: set[str] = set()
         for table in (table for table in tables if name in table.names):
             labels.update(own := _coded(table, name)[1])
-            if own and name not in table.levels and not options.wants_labels(name) and not role_of(name):
+            if own and name not in table.levels and not may_mix:
                 raise InputError(
                     f'Column "{name}" holds numbers in {table.origin}, '
                     f"but {listed(text[name].levels[name], 3)} in {text[name].origin}. "
@@ -139,7 +140,7 @@ def _reading_notes(tables: Sequence[Table]) -> Iterator[str]:
 def _aside_notes(aside: Mapping[str, Bookkeeping]) -> Iterator[str]:
     for reason in dict.fromkeys(aside.values()):
         names = listed(name for name in aside if aside[name] == reason)
-        if reason == "ignored":
+        if reason == "ignore":
             yield f"Left out as asked: {names}."
         else:
             yield f"Set aside as {reason}: {names}. To keep a column, give its kind with kinds=."

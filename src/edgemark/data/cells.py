@@ -43,5 +43,7 @@ def is_date(cell: str) -> bool:
 
 
 def label_of(value: object) -> str:
-    """A value as text, the same for 1 and 1.0."""
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value).strip()
+    """A value as text, the same for 1 and 1.0, and whatever its spacing."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return " ".join(str(value).split())

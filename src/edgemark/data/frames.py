@@ -37,6 +37,8 @@ def table_of_frame(
     for position, (name, (_, column)) in enumerate(zip(names, frame.items(), strict=True)):
         if column.dtype.kind in "fiu":
             values = column.to_numpy(np.float64, na_value=np.nan)
+        elif column.dtype.kind == "c":
+            raise InputError(f'{origin}, column "{name}": found complex numbers. Pass real ones.')
         elif column.dtype.kind == "m":
             values = column.dt.total_seconds().to_numpy()
         else:
@@ -80,13 +82,15 @@ def _decoded(
         has_commas = all(number_in(word.replace(",", ".")) is not None for word in words)
         if must_be_numbers or mostly_numbers or has_commas or quantities > max(FEW_VALUES, len(labels) / 2):
             row = int(is_word.argmax())
-            raise _not_a_number(table.place(row, name), name, cells[codes[row]], decimal)
+            raise _not_a_number(table.place(row, name), name, cells[codes[row]], decimal, row == 0)
     return spread({label: float(index) for index, label in enumerate(labels)}, np.nan), tuple(labels)
 
 
-def _not_a_number(place: str, name: str, cell: str, decimal: str) -> InputError:
+def _not_a_number(place: str, name: str, cell: str, decimal: str, is_first: bool) -> InputError:
     other_mark = "." if decimal == "," else ","
-    if other_mark in cell and number_in(cell.replace(other_mark, ""), decimal) is not None:
+    if decimal in cell and number_in("".join(cell.replace(other_mark, "").split()), decimal) is not None:
+        remedy = "Save the numbers without thousands separators."
+    elif other_mark in cell and number_in(cell.replace(other_mark, ""), decimal) is not None:
         remedy = (
             f'Pass decimal="{other_mark}" if that is the decimal mark, or remove the thousands separators.'
         )
@@ -95,4 +99,6 @@ def _not_a_number(place: str, name: str, cell: str, decimal: str) -> InputError:
             f'Correct the cell, or pass missing="{cell}" to treat it as missing. '
             f'If the column holds labels, pass kinds={{"{name}": "categorical"}}.'
         )
+        if is_first and not is_quantity(cell):
+            remedy += " If the row holds units or more names, remove it."
     return InputError(f'{place}: expected a number, found "{cell}". {remedy}')

@@ -1,7 +1,7 @@
 """The kind of each column, and which columns are bookkeeping and not variables."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, cast
+from typing import Literal, cast, get_args
 
 import numpy as np
 
@@ -10,13 +10,15 @@ from edgemark.data.dataset import Kind
 from edgemark.data.roles import role_of
 from edgemark.numerics.arrays import Bools, Floats
 
-Bookkeeping = Literal["an index", "an identifier", "a date or time", "a counter or time axis", "ignored"]
+Bookkeeping = Literal["an index", "an identifier", "a date or time", "a counter or time axis", "ignore"]
 
+_KINDS = frozenset(get_args(Kind))
 FEW_VALUES = 10  # at most this many distinct whole numbers make a column discrete
 _LEADING_ROWS = 8  # enough to tell that almost every continuous column is one
 _ROWS_FOR_A_PATTERN = 5  # fewer may be evenly spaced, or all distinct, by chance
 
 
+@np.errstate(over="ignore", invalid="ignore")  # a step that overflows is simply not even
 def classified(
     names: tuple[str, ...],
     runs: Sequence[Floats],
@@ -25,37 +27,41 @@ def classified(
     named: bool,
 ) -> tuple[dict[str, Kind], dict[str, Bookkeeping]]:
     """The kind of each variable, in the order of `names`, and what each other column is."""
-    kinds: dict[str, Kind] = dict.fromkeys(names, "continuous")
-    aside: dict[str, Bookkeeping] = {}
+    found = dict.fromkeys(names, "continuous")
     doubtful = _may_be_whole_or_even(runs[0][:_LEADING_ROWS])
     if named or overrides:
         doubtful |= [name in overrides or role_of(name) is not None for name in names]
     for position in doubtful.nonzero()[0]:
-        name, parts = names[position], [run[:, position] for run in runs]
-        if overrides.get(name) == "ignore":
-            aside[name] = "ignored"
-        elif name in overrides:
-            kinds[name] = cast(Kind, overrides[name])
+        name = names[position]
+        if name in overrides:
+            found[name] = overrides[name]
         else:
-            column = np.concatenate(parts)
-            column = column[~np.isnan(column)]
-            distinct = np.unique(column)
-            whole = bool((distinct == np.rint(distinct)).all())
-            if role_of(name) == "index":
-                aside[name] = "an index"
-            elif name in levels and all(map(is_date, levels[name])):
-                aside[name] = "a date or time"
-            elif whole and _is_identifier(name, len(distinct), len(column), is_text=name in levels):
-                aside[name] = "an identifier"
-            elif name in levels:
-                kinds[name] = "categorical"
-            elif _is_counter(name, parts, whole, named):
-                aside[name] = "a counter or time axis"
-            elif whole and 1 < len(distinct) <= min(FEW_VALUES, len(column) - 1):
-                kinds[name] = "discrete"
-    for name in aside:
-        del kinds[name]
-    return kinds, aside
+            found[name] = _inferred(name, [run[:, position] for run in runs], levels.get(name), named)
+    kinds = {name: cast(Kind, kind) for name, kind in found.items() if kind in _KINDS}
+    return kinds, {name: cast(Bookkeeping, kind) for name, kind in found.items() if kind not in _KINDS}
+
+
+def _inferred(
+    name: str, parts: Sequence[Floats], labels: tuple[str, ...] | None, named: bool
+) -> Kind | Bookkeeping:
+    """What one column is, given its part in each run."""
+    column = np.concatenate(parts)
+    column = column[~np.isnan(column)]
+    distinct = np.unique(column)
+    whole = bool((distinct == np.rint(distinct)).all())
+    role = role_of(name)
+    if role == "index":
+        return "an index"
+    if (labels and all(map(is_date, labels))) or (role == "date" and whole and len(distinct) > FEW_VALUES):
+        return "a date or time"
+    if whole and _is_identifier(name, len(distinct), len(column), is_text=labels is not None):
+        return "an identifier"
+    if labels is not None:
+        return "categorical"
+    may_be_shuffled = role == "time" and len(distinct) == len(column)
+    if _is_counter(name, [distinct] if may_be_shuffled else parts, whole, named):
+        return "a counter or time axis"
+    return "discrete" if whole and 1 < len(distinct) <= min(FEW_VALUES, len(column) - 1) else "continuous"
 
 
 def _may_be_whole_or_even(head: Floats) -> Bools:

@@ -1,10 +1,10 @@
-"""What a column's name suggests. Only the values can confirm it, except for an index."""
+"""What a column's name suggests. Its values decide whether that holds."""
 
 import re
 from functools import lru_cache
 from typing import Literal
 
-Role = Literal["index", "subject", "id", "time"]
+Role = Literal["index", "subject", "id", "date", "time"]
 
 INDEX_NAME = "Unnamed: 0"  # what pandas calls an index that was saved and read back
 
@@ -12,6 +12,7 @@ _PATTERNS: dict[Role, str] = {
     "index": r"unnamed 0( \d+)?",
     "subject": r"(sub|subj|subject|participant|patient) ?(id|no|nr|num|number|code|name)?",
     "id": r"(.* )?(id|identifier)|id .*|index|idx|row|family|(row|case|record|sample) ?(id|no|nr|number)",
+    "date": r"(.* )?(date|dob)|date .*",
     "time": r"(.* )?(t|tr|time(point|stamp)?|frame|scan|volume|step|trial|onset|secs?|seconds|ms)( .*)?",
 }
 

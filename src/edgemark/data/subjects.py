@@ -25,6 +25,8 @@ def _repeats(table: Table, name: str) -> bool:
         return False
     column = table.column(name)
     column = column[~np.isnan(column)]
+    if name not in table.levels and not column.any():
+        return False  # an empty region called "sub", the subiculum
     return bool((column == np.rint(column)).all()) and 0 < 2 * len(np.unique(column)) <= len(column)
 
 

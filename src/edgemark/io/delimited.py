@@ -69,7 +69,6 @@ def _parsed(layout: Layout, file: str, options: Options) -> pd.DataFrame:
             na_values=list(MISSING),
             keep_default_na=False,
             skipinitialspace=True,
-            float_precision="round_trip",
             low_memory=False,
         )
     except pd.errors.ParserError:

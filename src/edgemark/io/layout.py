@@ -17,6 +17,7 @@ _LEADING_ROWS = 40
 _COMMENT = re.compile(r'\s*"?(#(?!N/A|[A-Z/0]+[!?])|//)\s*')  # "#N/A" and "#DIV/0!" are a spreadsheet's cells
 _COMMA_DECIMAL = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
 _COMMA_DECIMALS_BETWEEN_BLANKS = re.compile(r"\s*[-+\d,eE]*\d(\s+[-+\d,eE]*\d)+\s*")
+_SUMMARY = re.compile(r'\W*((grand )?totals?|sum|mean|average):?"?\s*[\t;,|\d]', re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[,.]\d{3}")
 
 
@@ -41,7 +42,7 @@ class Layout(NamedTuple):
 
 def rows_of(lines: Sequence[Line], separator: str) -> Iterator[Row]:
     """The cells of each row, with the number of the line on which it starts."""
-    texts = (line.text.replace("\t", " ").strip() if separator == BLANKS else line.text for line in lines)
+    texts = (line.text.replace("\t", " ").strip(" ") if separator == BLANKS else line.text for line in lines)
     reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
     start = 0
     for cells in reader:
@@ -85,12 +86,22 @@ def layout_of(text: str, file: str, options: Options) -> Layout:
         names = _fitted(names, rest if has_header else [first, *rest], width)
 
     if has_header and not rest:
-        raise InputError(f"{file}: expected rows of data, found only the header {listed(first.cells)}.")
+        raise InputError(
+            f"{file}: expected rows of data, found only the header {listed(first.cells)}. "
+            "Check that the file was saved whole, and that its rows do not start with #."
+        )
     top = rest[0].line if has_header else first.line
-    rows = [line for line in lines if line.number >= top and not _is_remark(line, separator, width)]
+    # A row that starts with a label such as "#1" can stand between the header and the first plain row.
+    rows = [line for line in lines if first.line < line.number < top and _COMMENT.match(line.text)]
+    rows += [line for line in lines if line.number >= top]
+    rows = [line for line in rows if not _is_remark(line, separator, width)]
     body = [line for line in rows if not blank.fullmatch(line.text)]
     if len(body) < len(rows):
         notes.append("rows with only empty cells were skipped.")
+    if len(body) > 2 and _holds_dashes(body, separator):
+        notes.append(f"line {body.pop(0).number} was skipped, since it holds only dashes.")
+    if len(body) > 2 and _holds_totals(body):
+        notes.append(f"line {body.pop().number} was skipped as a row of totals.")
     if names is not None and len(names) != width:
         raise InputError(
             f"{file}, line {first.line}: the header has {len(names)} cells, but the rows have {width}. "
@@ -204,6 +215,17 @@ def _is_remark(line: Line, separator: str, width: int) -> bool:
     if not (mark := _COMMENT.match(line.text)):
         return False
     return mark[0][-1].isspace() or len(next(rows_of([line], separator)).cells) != width
+
+
+def _holds_dashes(body: Sequence[Line], separator: str) -> bool:
+    """Whether the first row is a rule, or an empty row of units, above numbers."""
+    first, second = next(rows_of(body, separator)), next(rows_of(body[1:2], separator))
+    return not "".join(first.cells).strip("-=") and any(map(is_quantity, second.cells))
+
+
+def _holds_totals(body: Sequence[Line]) -> bool:
+    """Whether the last row is labelled as a summary of the others, and no other row is."""
+    return bool(_SUMMARY.match(body[-1].text)) and not any(_SUMMARY.match(line.text) for line in body[:-1])
 
 
 def _fitted(names: list[str], rows: Sequence[Row], width: int) -> list[str]:
