@@ -24,7 +24,10 @@ def edges_in_file(path: Path) -> list[Located]:
     """The edges under the header, which may follow a title and use commas, tabs or semicolons."""
     text = text_of(path)
     for delimiter in ",\t;":
-        rows = _rows(text, delimiter, path)
+        if not any(_places(cells, where) for where, cells in _rows(text, delimiter, path, strict=False)):
+            continue
+        # Strictly now, since an unclosed quote would otherwise swallow the edges after it.
+        rows = _rows(text, delimiter, path, strict=True)
         for where, header in rows:
             if places := _places(header, where):
                 return [_edge(cells, places, len(header), where) for where, cells in rows]
@@ -47,8 +50,8 @@ def edges_in_frame(table: pd.DataFrame) -> list[Located]:
     return found
 
 
-def _rows(text: str, delimiter: str, path: Path) -> Iterator[tuple[str, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+def _rows(text: str, delimiter: str, path: Path, *, strict: bool) -> Iterator[tuple[str, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):

@@ -14,7 +14,7 @@ from edgemark.graph.comparison import Comparison, compare_graphs
 from edgemark.graph.edges import as_edge
 from edgemark.graph.graph import Graph
 from edgemark.io.edge_tables import MATRIX_REFUSAL, Located, edges_in_file, edges_in_frame
-from edgemark.io.saved import load
+from edgemark.io.saved import is_saved_table, load
 from edgemark.results.discovery import Discovery
 
 GraphLike = Graph | Discovery | pd.DataFrame | str | PathLike[str] | Iterable[Sequence[str]]
@@ -56,6 +56,8 @@ def _opened(given: GraphLike) -> Graph | list[Located]:
         return edges_in_frame(given)
     if isinstance(given, str | PathLike):
         path = Path(given).expanduser()
+        if is_saved_table(path):
+            return load(path.parent).graph  # which also has the kind and the unconnected variables
         return load(path).graph if path.is_dir() or path.suffix.lower() == ".json" else edges_in_file(path)
     if isinstance(given, Mapping) or not isinstance(given, Iterable):
         raise InputError(

@@ -17,7 +17,7 @@ from edgemark.version import __version__
 
 FORMAT = "edgemark-result"
 FORMAT_VERSION = 1
-RESULT_FILE = "result.json"
+RESULT_FILE, EDGES_FILE, FIGURE_FILE = "result.json", "edges.csv", "graph.png"
 
 
 def load(path: str | PathLike[str]) -> Discovery:
@@ -33,10 +33,10 @@ def load(path: str | PathLike[str]) -> Discovery:
         raise InputError(f"{file}: this result is damaged ({fault}). Save it again.") from None
 
 
-def save(result: Discovery, folder: str | PathLike[str], figures: Mapping[str, bytes]) -> Path:
-    """Write the result, its tables and `figures`, replacing only what an earlier save wrote."""
+def save(result: Discovery, folder: str | PathLike[str], png: bytes) -> Path:
+    """Write the result, its table and its figure, replacing only what an earlier save wrote."""
     folder = Path(folder).expanduser()
-    contents = {"edges.csv": csv_of(result.edges), **figures}
+    contents = {EDGES_FILE: csv_of(result.edges), FIGURE_FILE: png}
     document = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -49,11 +49,42 @@ def save(result: Discovery, folder: str | PathLike[str], figures: Mapping[str, b
     text = json.dumps(document, indent=1, allow_nan=False)
     contents[RESULT_FILE] = f"{text}\n".encode()
     try:
-        _refuse_overwriting(folder, contents, result.files)
+        check_folder(folder, result.files)
         _write_together(folder, contents)
     except OSError as error:
         raise InputError(f"{folder}: cannot save here ({error.strerror}). Choose another folder.") from None
     return folder / RESULT_FILE
+
+
+def check_folder(folder: str | PathLike[str], inputs: Mapping[str, str]) -> None:
+    """Refuse a folder where saving would lose a file. `inputs` gives the SHA-256 of each input file.
+
+    A file may be replaced only if the result beside it vouches for it, and it is not an input.
+    """
+    folder = Path(folder).expanduser()
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: expected a folder to save in, found a file. Choose another name.")
+    earlier = _earlier_outputs(folder / RESULT_FILE)
+    for file in filter(Path.exists, (folder / name for name in (RESULT_FILE, EDGES_FILE, FIGURE_FILE))):
+        digest = _digest(file) if file.is_file() else "not a file"
+        if digest in inputs.values():
+            raise InputError(f"{file} is an input of this result, and would be lost. Choose another folder.")
+        if digest != earlier.get(file.name):
+            raise InputError(
+                f"{file} would be lost: it is not part of a saved result, or has been edited since. "
+                "Move it, or choose another folder."
+            )
+
+
+def is_saved_table(file: Path) -> bool:
+    """Whether `file` is the unedited edge table of the result saved beside it."""
+    if file.name != EDGES_FILE or not file.is_file():
+        return False
+    return _earlier_outputs(file.with_name(RESULT_FILE)).get(EDGES_FILE) == _digest(file)
+
+
+def _digest(file: Path) -> str:
+    return sha256(file.read_bytes()).hexdigest()
 
 
 def _document(file: Path) -> dict[str, Any]:
@@ -96,30 +127,10 @@ def _discovery(document: dict[str, Any]) -> Discovery:
 _READERS: dict[str, Callable[[dict[str, Any]], Discovery]] = {"discovery": _discovery}
 
 
-def _refuse_overwriting(folder: Path, contents: Mapping[str, bytes], inputs: Mapping[str, str]) -> None:
-    """A file may be replaced only if the result beside it vouches for it, and it is not an input."""
-    earlier = _earlier_outputs(folder / RESULT_FILE)
-    for name, content in contents.items():
-        file = folder / name
-        if not file.exists():
-            continue
-        present = file.read_bytes()
-        if present == content:
-            continue
-        digest = sha256(present).hexdigest()
-        if digest in inputs.values():
-            raise InputError(f"{file} is an input of this result, and would be lost. Choose another folder.")
-        if digest != earlier.get(name):
-            raise InputError(
-                f"{file} would be lost: edgemark did not write it, or it has been edited since. "
-                "Move it, or choose another folder."
-            )
-
-
 def _earlier_outputs(file: Path) -> dict[str, str]:
     """The SHA-256 of each file of the result saved here, itself included; empty if there is none."""
     try:
-        return {**_document(file)["outputs"], RESULT_FILE: sha256(file.read_bytes()).hexdigest()}
+        return {**_document(file)["outputs"], RESULT_FILE: _digest(file)}
     except (InputError, KeyError, TypeError):
         return {}
 

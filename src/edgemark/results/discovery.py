@@ -52,9 +52,9 @@ class Discovery:
     def save(self, folder: str | PathLike[str]) -> Path:
         """Write result.json, edges.csv and graph.png into `folder`, and return the path of the first."""
         from edgemark.io.saved import save
-        from edgemark.report.figure import png_of
+        from edgemark.report.canvas import png_of
 
-        return save(self, folder, {"graph.png": png_of(self.plot())})
+        return save(self, folder, png_of(self.plot()))
 
     def _headline(self) -> str:
         variables, edges = len(self.graph.names), len(self.graph.edges)
