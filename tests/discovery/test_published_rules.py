@@ -10,7 +10,7 @@ from scipy import stats
 from edgemark import InputError
 from edgemark.discovery.linear.published import RULES, fask, pairwise
 from edgemark.discovery.linear.published.non_gaussianity import anderson_darling
-from edgemark.discovery.linear.sample import Sample
+from edgemark.data.sample import Sample
 
 seeds = st.integers(0, 10_000)
 

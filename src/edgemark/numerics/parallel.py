@@ -31,11 +31,13 @@ def parallel_map(
     jobs: int | None,
     seconds: float,
     label: str,
+    in_place: bool = False,
 ) -> list[Answer]:
     """`task(*each)` for each of `arguments`, in order, logging progress under `label`.
 
     `seconds` is a rough guess at the whole work. It decides only whether workers are started.
     `jobs=None` follows the active joblib configuration, and otherwise uses every core.
+    Tasks that change their arguments `in_place` always run on threads.
     """
     if jobs == 1 or len(arguments) < 2 or seconds < _SECONDS_WORTH_A_POOL:
         pending = (task(*each) for each in arguments)
@@ -44,7 +46,8 @@ def parallel_map(
 
         if jobs is None:
             jobs = joblib.parallel.get_active_backend(prefer="threads")[1] or -1
-        pool = joblib.Parallel(n_jobs=jobs, prefer="threads", return_as="generator")
+        require = "sharedmem" if in_place else None
+        pool = joblib.Parallel(n_jobs=jobs, prefer="threads", require=require, return_as="generator")
         pending = pool(joblib.delayed(task)(*each) for each in arguments)
     answers = []
     with one_blas_thread():

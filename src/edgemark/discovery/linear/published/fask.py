@@ -7,7 +7,7 @@ from scipy.special import ndtri
 
 from edgemark.discovery.linear.published.pairwise import row_blocks
 from edgemark.discovery.linear.published.skeleton import edges_of, observed, refuse_hubs
-from edgemark.discovery.linear.sample import Sample
+from edgemark.data.sample import Sample
 from edgemark.numerics.arrays import Bools, Floats, Ints
 from edgemark.numerics.parallel import parallel_map
 

@@ -15,7 +15,7 @@ from edgemark.discovery.linear.published.non_gaussianity import (
     non_gaussianities,
 )
 from edgemark.discovery.linear.published.skeleton import edges_of, observed, refuse_hubs
-from edgemark.discovery.linear.sample import Sample
+from edgemark.data.sample import Sample
 from edgemark.numerics.arrays import Bools, Floats
 from edgemark.numerics.parallel import parallel_map
 

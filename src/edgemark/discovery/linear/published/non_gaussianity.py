@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_ndtr
 
-from edgemark.discovery.linear.sample import Sample
+from edgemark.data.sample import Sample
 from edgemark.numerics.arrays import Floats
 from edgemark.numerics.parallel import parallel_map
 

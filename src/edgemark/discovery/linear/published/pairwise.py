@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from edgemark.discovery.linear.sample import Sample
+from edgemark.data.sample import Sample
 from edgemark.numerics.arrays import Bools, Floats
 
 _ROWS_AT_ONCE = 2048

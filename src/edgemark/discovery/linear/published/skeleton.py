@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from edgemark.discovery.linear.sample import Sample
+from edgemark.data.sample import Sample
 from edgemark.errors import InputError
 from edgemark.numerics.arrays import Bools
 

@@ -1,0 +1,171 @@
+"""From a data set to a sample: what is left out, what is refused, and the notes that say so."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from edgemark.data.dataset import Dataset, Subject, counted
+from edgemark.data.sample import Sample, standardise
+from edgemark.errors import InputError, listed
+from edgemark.numerics.arrays import Bools, Floats, Ints
+
+FEWEST_ROWS = 10
+# A subject needs this many rows to be modelled on its own.
+FEWEST_ROWS_OF_A_SUBJECT = 20
+# A column whose range is below this share of its size varies by rounding error alone.
+_ROUNDING = 1e-14
+
+
+class _Plan(NamedTuple):
+    """Which of a subject's variables and rows are used."""
+
+    subject: Subject
+    has: Bools
+    whole: list[Bools]  # for each run, the rows with no value missing
+    rows: int
+
+
+def screened(data: Dataset) -> tuple[Sample, list[str]]:
+    """The usable variables as numbers, sorted by name, in the rows where none is missing."""
+    notes = _kind_notes(data)
+    subjects: Sequence[Subject] = data.subjects
+    merged = len(subjects) > 1 and np.median([each.rows for each in subjects]) < FEWEST_ROWS_OF_A_SUBJECT
+    if merged:
+        notes.append(
+            f"Most subjects have fewer than {FEWEST_ROWS_OF_A_SUBJECT} rows, so each was centred and all "
+            "share one model. The graph is of variation within subjects."
+        )
+        runs = tuple(run for each in subjects for run in each.runs)
+        plans = [_plan(Subject("all", runs), every_run=False)]
+    else:
+        plans = [_plan(each, every_run=True) for each in subjects]
+    if (most := max(plan.rows - len(plan.whole) + 1 for plan in plans)) < FEWEST_ROWS:
+        raise _too_few_rows(data, plans, most)
+    if len(plans) > 1:
+        least = min(FEWEST_ROWS_OF_A_SUBJECT, max(plan.rows for plan in plans))
+        if short := sorted(plan.subject.name for plan in plans if plan.rows < least):
+            notes.append(f"Left out, with fewer than {least} usable rows: subject {listed(short)}.")
+            plans = [plan for plan in plans if plan.rows >= least]
+    # Subjects of one length share a logarithm in the score.
+    plans.sort(key=lambda plan: plan.rows)
+
+    present = np.array([plan.has for plan in plans])
+    columns = np.array(sorted(np.flatnonzero(present.any(axis=0)), key=data.names.__getitem__), np.intp)
+    if len(columns) < 2:
+        found = f"only {listed(data.names[c] for c in columns)} does" if len(columns) else "none does"
+        raise InputError(
+            f"A graph needs two variables that vary, but {found}. {' '.join(data.notes)}".strip()
+        )
+    sample = _stacked(tuple(data.names[c] for c in columns), columns, plans, merged)
+    return sample, notes + _omission_notes(data, plans, present, sample)
+
+
+def _kind_notes(data: Dataset) -> list[str]:
+    if many := [name for name, levels in data.levels.items() if len(levels) > 2]:
+        raise InputError(
+            f"The linear methods need numbers, but found more than two categories in {listed(many)}. "
+            f'Code them as numbers, or leave them out with kinds={{"{many[0]}": "ignore"}}.'
+        )
+    few = sorted(name for name, kind in data.kinds.items() if kind != "continuous")
+    return [f"Used as numbers, though discrete or categorical: {listed(few)}."] if few else []
+
+
+def _plan(subject: Subject, every_run: bool) -> _Plan:
+    """A subject has the variables that vary, in every run or in any, among the rows that are kept."""
+    runs = [run for run in subject.runs if len(run)]
+    has = _varying(runs, every_run)
+    whole = [~np.isnan(run)[:, has].any(axis=1) if np.isnan(run.sum()) else _all(len(run)) for run in runs]
+    if not all(kept.all() for kept in whole):
+        has &= _varying([run[kept] for run, kept in zip(runs, whole, strict=True)], every_run)
+    used = [i for i, kept in enumerate(whole) if kept.sum() > 1]
+    trimmed = Subject(subject.name, tuple(runs[i] for i in used))
+    return _Plan(trimmed, has, [whole[i] for i in used], sum(int(whole[i].sum()) for i in used))
+
+
+def _all(count: int) -> Bools:
+    return np.ones(count, np.bool_)
+
+
+def _varying(runs: list[Floats], every_run: bool) -> Bools:
+    ranges = [(np.fmin.reduce(run), np.fmax.reduce(run)) for run in runs if len(run) > 1]
+    varies = [high - low > _ROUNDING * np.abs(high) for low, high in ranges]
+    return np.all(varies, axis=0) if every_run else np.any(varies, axis=0)
+
+
+def _stacked(names: tuple[str, ...], columns: Ints, plans: list[_Plan], merged: bool) -> Sample:
+    bounds = np.cumsum([0] + [plan.rows for plan in plans])
+    values, follows = np.empty((len(columns), bounds[-1])), np.empty(bounds[-1], np.bool_)
+    present = np.array([plan.has[columns] for plan in plans])
+    stop = 0
+    for plan, has in zip(plans, present, strict=True):
+        for run, whole in zip(plan.subject.runs, plan.whole, strict=True):
+            start, stop = stop, stop + int(whole.sum())
+            part = values[:, start:stop]
+            part[:] = (run if whole.all() else run[whole]).T[columns]
+            part[~has] = 0
+            follows[start:stop] = np.concatenate([[False], whole[:-1]])[whole]
+            if merged:
+                part -= part.mean(axis=1, keepdims=True)
+            else:
+                standardise(part)
+    if merged:
+        standardise(values)
+    return Sample(names, values, bounds, present, follows, np.array([len(p.whole) - 1 for p in plans]))
+
+
+def _omission_notes(data: Dataset, plans: list[_Plan], present: Bools, sample: Sample) -> list[str]:
+    notes = []
+    if idle := sorted(set(data.names).difference(sample.names)):
+        within = " within subjects or runs" if sum(len(each.runs) for each in data.subjects) > 1 else ""
+        notes.append(f"Left unconnected, being empty or constant{within}: {listed(idle)}.")
+    if not sample.complete:
+        lacking = sorted(
+            f'"{plan.subject.name}" lacks {listed(data.names[c] for c in np.flatnonzero(lacks))}'
+            for plan, lacks in zip(plans, ~present & present.any(axis=0), strict=True)
+            if lacks.any()
+        )
+        rest = f"; and {len(lacking) - 6} more subjects lack some" if len(lacking) > 6 else ""
+        notes.append(
+            "Each edge is judged in the subjects that have its variables, neither empty nor constant: "
+            f"{'; '.join(lacking[:6])}{rest}."
+        )
+        if len(apart := np.argwhere(sample.shared_rows == 1)):
+            pair = listed(sample.names[i] for i in apart[0])
+            notes.append(
+                f"No subject has both variables of {counted(len(apart) // 2, 'pair')}, such as {pair}, "
+                "so an edge between them cannot be found."
+            )
+    if dropped := sum(int((~whole).sum()) for plan in plans for whole in plan.whole):
+        notes.append(
+            f"Dropped {counted(dropped, 'row')} of {data.rows:,} for missing values, "
+            f"most often in {listed(_holed(data))}."
+        )
+    if (fewest := int(sample.lengths.min())) <= len(sample.names):
+        notes.append(
+            f"With {fewest} rows for {len(sample.names)} variables, only strong edges can be found. "
+            "If the rows are the variables, read the data with transpose=True."
+        )
+    return notes
+
+
+def _holed(data: Dataset) -> list[str]:
+    """The variables with gaps, most first. A run that has none of a variable is not a gap."""
+    runs = [np.isnan(run) for each in data.subjects for run in each.runs]
+    gaps = np.sum([run.sum(axis=0) * ~run.all(axis=0) for run in runs], axis=0)
+    return [name for _, name in sorted(zip(-gaps, data.names, strict=True))][: np.count_nonzero(gaps)]
+
+
+def _too_few_rows(data: Dataset, plans: list[_Plan], rows: int) -> InputError:
+    need = f"Too few rows: the method needs {FEWEST_ROWS}, and has {max(rows, 0)}"
+    if holed := _holed(data):
+        return InputError(
+            f"{need} in which every variable is seen together with the rest. Values are missing in "
+            f'{listed(holed)}. Leave some of them out, as with kinds={{"{holed[0]}": "ignore"}}.'
+        )
+    if len(data.subjects) > len(plans):
+        return InputError(f"{need} after centring each subject. To read one table, pass subject=False.")
+    return InputError(
+        f"{need} of {counted(len(data.names), 'variable')}. "
+        "If the rows are the variables, read the data with transpose=True."
+    )

@@ -1,0 +1,106 @@
+"""Whether rows are time, how much that costs in independent rows, and how to win some back."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri
+
+from edgemark.data.sample import Sample, standardise
+from edgemark.numerics.arrays import Bools, Floats
+
+# The chance of taking independent rows for time, by either of two tests.
+_FALSE_ALARM = 0.001
+# A sorted column steps the wrong way only where an earlier sort key changes.
+_MOST_STEPS_BACK = 0.05
+_NEGLIGIBLE = 0.05
+_MOST_LAGS = 200
+
+
+class TimeVerdict(NamedTuple):
+    is_time: bool
+    lag_one: float  # the mean autocorrelation
+    sorted_by: str | None  # a column whose order explains the autocorrelation
+
+
+def infer_time(sample: Sample) -> TimeVerdict:
+    """Rows are time if they are autocorrelated beyond what sorting by a column explains."""
+    values, follows = sample.values, sample.follows[1:]
+    pairs = np.maximum(_rows_with(sample, np.append(False, follows)), 1)
+    lag_one = autocorrelation(sample, 1)
+    mean = float(lag_one.mean())
+    if not _stands_out(np.abs(lag_one) * np.sqrt(pairs), lag_one * np.sqrt(pairs), sample):
+        return TimeVerdict(False, mean, None)
+    # The first subjects show a sorted column as well as all would.
+    steps = np.diff(values[:, :20_000])[:, follows[:19_999]]
+    ups, downs = (steps > 0).sum(axis=1), (steps < 0).sum(axis=1)
+    is_sorted = (np.minimum(ups, downs) <= _MOST_STEPS_BACK * steps.shape[1]) & (ups + downs > 0)
+    if not is_sorted.any() or is_sorted.all():
+        return TimeVerdict(True, mean, None)
+    # Sorting adds a slow trend to independent rows, which leaves successive steps correlated by -1/2.
+    squares = np.einsum("ij,ij->i", steps, steps)
+    turning = np.einsum("ij,ij->i", steps[:, 1:], steps[:, :-1]) / np.where(squares > 0, squares, 1)
+    excess = np.where(is_sorted | (squares == 0), 0, turning + 0.5) * np.sqrt(2 * (ups + downs))
+    if _stands_out(excess, excess, sample):
+        return TimeVerdict(True, mean, None)
+    return TimeVerdict(False, mean, sample.names[np.argmax(np.where(is_sorted, lag_one, -1))])
+
+
+def autocorrelation(sample: Sample, lag: int) -> Floats:
+    """Of each variable, over the pairs of rows that are `lag` apart with no break between."""
+    values, stretch = sample.values, np.cumsum(~sample.follows)
+    broken = np.flatnonzero(stretch[lag:] != stretch[:-lag])
+    products = np.einsum("ij,ij->i", values[:, lag:], values[:, :-lag])
+    products -= np.einsum("ij,ij->i", values[:, broken + lag], values[:, broken])
+    unbroken = np.append(np.zeros(lag, np.bool_), stretch[lag:] == stretch[:-lag])
+    # Centring a short run makes its independent rows correlate by -1 / rows.
+    centring = (len(sample.spent) + sample.spent.sum()) / len(stretch)
+    return np.minimum(products / np.maximum(_rows_with(sample, unbroken), 1) + centring, 1)
+
+
+def autocorrelations(sample: Sample) -> Floats:
+    """Lag x variable, from lag 1 until two lags in a row are negligible."""
+    noise = -ndtri(0.025 / len(sample.names)) / math.sqrt(sample.bounds[-1])
+    lags: list[Floats] = []
+    variance, quiet = np.ones(len(sample.names)), 0
+    for lag in range(1, min(_MOST_LAGS, sample.lengths.max() // 4) + 1):
+        found = autocorrelation(sample, lag)
+        # Bartlett: estimates at later lags vary more, the more the earlier ones are correlated.
+        alone = np.abs(found) > np.maximum(_NEGLIGIBLE, noise * np.sqrt(variance))
+        together = abs(found.mean()) > _NEGLIGIBLE and quiet == 0
+        quiet = 0 if alone.any() or together else quiet + 1
+        if quiet == 2:
+            break
+        lags.append(found)
+        variance += 2 * found**2
+    return np.reshape(lags[: len(lags) - min(quiet, 1)], (-1, len(sample.names)))
+
+
+def inflation(lags: Floats, power: int) -> float:
+    """Rows per independent row, for the mean of a product of `power` series with these autocorrelations."""
+    return max(1 + 2 * float((lags.mean(axis=1) ** power).sum()), 1.0)
+
+
+def whitened(sample: Sample, coefficient: float) -> Sample:
+    """Each row less `coefficient` times the one before. One filter for all keeps their linear relations."""
+    values = np.empty_like(sample.values)
+    first_rows = math.sqrt(1 - coefficient**2)
+    for start, rows in zip(sample.bounds, sample.subjects, strict=False):
+        part, follows = values[:, start : start + rows.shape[1]], sample.follows[start : start + rows.shape[1]]
+        part[:, 1:] = rows[:, 1:] - coefficient * rows[:, :-1]
+        part[:, ~follows] = first_rows * rows[:, ~follows]
+        standardise(part)
+    return Sample(sample.names, values, sample.bounds, sample.present, sample.follows, sample.spent)
+
+
+def _rows_with(sample: Sample, marked: Bools) -> Floats:
+    """For each variable, the marked rows in the subjects that have it."""
+    return np.add.reduceat(marked, sample.bounds[:-1], dtype=np.float64) @ sample.present
+
+
+def _stands_out(sizes: Floats, scores: Floats, sample: Sample) -> bool:
+    """Whether the largest of `sizes`, or the sum of the z-scores of all variables, is beyond chance."""
+    spread = math.sqrt(np.vdot(sample.pooled, sample.pooled))
+    return bool(
+        sizes.max() > -ndtri(_FALSE_ALARM / 4 / len(sizes)) or scores.sum() > -ndtri(_FALSE_ALARM / 2) * spread
+    )

@@ -1,0 +1,111 @@
+"""The default for data of any skew: a cause is independent of its effect's residual, and not the reverse."""
+
+import math
+
+import numpy as np
+from scipy.special import chdtri, expit
+
+from edgemark.data.sample import Sample
+from edgemark.discovery.linear.pairs import parents_of_ends, residuals
+from edgemark.graph.pdag import close, pdag_of
+from edgemark.numerics.arrays import Bools, Floats, Ints
+from edgemark.numerics.compiled import kernel
+from edgemark.numerics.parallel import parallel_map
+
+_TERMS = 5
+# Above this in both directions, neither fits: the edge is nonlinear, or has a common cause.
+_MISFIT = float(chdtri(_TERMS, 0.001))
+_WEIGHT, _DOUBT = 0.35, 6.0
+_MOST_ODDS = 7.0
+_PAIRS_PER_TASK = 32
+_MOST_PASSES = 6
+
+
+class Dependence:
+    """For each pair, how dependent cause and residual would be in either direction."""
+
+    def __init__(self, sample: Sample, inflation: float, pairs: Ints, jobs: int | None) -> None:
+        self.sample, self.inflation, self.pairs, self.jobs = sample, inflation, pairs, jobs
+        self.given = np.ones((len(pairs), len(sample.names)), np.bool_)
+        self.statistics = np.zeros((len(pairs), 2))
+
+    def odds(self, arrows: Bools) -> Floats:
+        """The log odds of a -> b, with both ends' other parents in `arrows` regressed out."""
+        before, self.given = self.given, parents_of_ends(arrows, self.pairs)
+        self.given[np.arange(len(self.pairs))[:, None], self.pairs] = False
+        changed = np.flatnonzero((before != self.given).any(axis=1))
+        parts = [changed[i : i + _PAIRS_PER_TASK] for i in range(0, len(changed), _PAIRS_PER_TASK)]
+        tasks = [(self.sample, self.pairs[part], self.given[part]) for part in parts]
+        seconds = 1e-8 * self.sample.bounds[-1] * len(changed)
+        measured = parallel_map(_measure, tasks, jobs=self.jobs, seconds=seconds, label="Directions")
+        for part, statistics in zip(parts, measured, strict=True):
+            self.statistics[part] = statistics / self.inflation
+        gap = self.statistics[:, 1] - self.statistics[:, 0]
+        # A small gap is mostly the noise of fitting five terms.
+        odds = np.clip(_WEIGHT * gap * np.abs(gap) / (np.abs(gap) + _DOUBT), -_MOST_ODDS, _MOST_ODDS)
+        return np.where(self.misfit, 1e-3 * odds, odds)
+
+    @property
+    def misfit(self) -> Bools:
+        return self.statistics.min(axis=1) > _MISFIT
+
+
+def orient(dependence: Dependence, arc: Bools, odds: Floats, free: Bools, certainty: float) -> tuple[Bools, Floats]:
+    """Direct what `arc` leaves undirected, and correct what it has wrong, where the chance reaches `certainty`.
+
+    `odds` are the log odds of a -> b so far, and only `free` pairs may change. Returns both, updated.
+    """
+    a, b = dependence.pairs.T
+    graph = pdag_of(arc)
+    arc, implied = graph.arc, np.zeros(len(odds))
+    for _ in range(_MOST_PASSES):
+        total = odds + implied + dependence.odds(arc & ~arc.T)
+        way = arc[a, b].astype(np.float64) - arc[b, a]
+        is_sure = expit(np.abs(total)) >= certainty
+        movable = np.flatnonzero(free & np.where(way == 0, is_sure, (way * total < 0) & is_sure))
+        busy = np.zeros(len(arc), np.bool_)
+        for pair in movable[np.argsort(-np.abs(total[movable]), kind="stable")]:
+            cause, effect = (a[pair], b[pair]) if total[pair] >= 0 else (b[pair], a[pair])
+            # A new parent changes the evidence at its child, so that must be weighed again first.
+            if busy[cause] or busy[effect] or not arc[effect, cause]:
+                continue
+            arc[cause, effect], arc[effect, cause], busy[effect] = True, False, True
+        if not busy.any():
+            break
+    return arc, total
+
+
+def _measure(sample: Sample, pairs: Ints, given: Bools) -> Floats:
+    statistics = np.zeros((len(pairs), 2))
+    for row, (x, y), others in zip(statistics, pairs, given, strict=True):
+        (first, second), correlation = residuals(sample, x, y, others)
+        if len(correlation):
+            row[:] = _dependence(first, second, correlation), _dependence(second, first, correlation)
+    return statistics
+
+
+def _dependence(cause: Floats, effect: Floats, correlation: Floats) -> float:
+    """A statistic that is chi-squared on five terms if the cause is independent of the effect's residual.
+
+    Each term is the squared correlation of a function of one with a function of the other.
+    """
+    terms = np.empty((8, len(cause)))
+    _fill_terms(cause, effect, correlation, terms)
+    moments = terms @ terms.T / len(cause)
+    # Made orthonormal in the order 1, line, even, odd, so that no term repeats another.
+    bases = [np.linalg.cholesky(block + 1e-9 * np.eye(4)) for block in (moments[:4, :4], moments[4:, 4:])]
+    cross = np.linalg.solve(bases[0], np.linalg.solve(bases[1], moments[4:, :4]).T) ** 2
+    return float(len(cause) * (cross[1, 2] + cross[1, 3] + cross[2, 1] + cross[3, 1] + cross[2, 2]))
+
+
+@kernel
+def _fill_terms(cause: Floats, effect: Floats, correlation: Floats, terms: Floats) -> None:
+    """1, the value, and an even and an odd function that outliers do not rule; of the cause, then the residual."""
+    for row in range(len(cause)):
+        r = correlation[row]
+        terms[1, row] = cause[row]
+        terms[5, row] = (effect[row] - r * cause[row]) / math.sqrt(max(1 - r * r, 1e-12))
+    for block in (0, 4):
+        for row in range(len(cause)):
+            root = math.sqrt(1 + terms[block + 1, row] ** 2)
+            terms[block, row], terms[block + 2, row], terms[block + 3, row] = 1.0, root, terms[block + 1, row] / root

@@ -1,0 +1,79 @@
+"""The residual-variance kernel: one regression, and what every other variable would add to it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from edgemark.numerics.arrays import Floats, Ints
+from edgemark.numerics.compiled import kernel
+
+# A share of variance below this is rounding error.
+NOTHING_LEFT = 1e-12
+
+
+class Regression(NamedTuple):
+    """Room for `regress`, and its answers. With L the Cholesky factor of the regressors' correlations:"""
+
+    whitened: Floats  # L^-1 times the regressors' rows of the correlation matrix
+    inverse: Floats  # L^-1
+    coefficients: Floats  # one for each regressor
+    covariance: Floats  # of each variable with the target, given the regressors
+    variance: Floats  # of each variable, given the regressors
+    ratio: Floats  # the target's residual variance with each variable among the regressors, over without
+
+
+def room_for_regression(variables: int, regressors: int) -> Regression:
+    return Regression(
+        np.empty((regressors, variables)),
+        np.empty((regressors, regressors)),
+        np.empty(regressors),
+        np.empty(variables),
+        np.empty(variables),
+        np.empty(variables),
+    )
+
+
+@kernel
+def regress(correlation: Floats, target: int, regressors: Ints, count: int, room: Regression) -> float:
+    """The residual variance of `target` given the first `count` regressors. Fills `room`."""
+    whitened, inverse, coefficients, covariance, variance, ratio = room
+    size = len(correlation)
+    for x in range(size):
+        covariance[x] = correlation[target, x]
+        variance[x] = 1.0
+    for i in range(count):
+        pivot = regressors[i]
+        # A regressor that the earlier ones determine adds nothing.
+        scale = 1.0 / math.sqrt(variance[pivot]) if variance[pivot] > NOTHING_LEFT else 0.0
+        for x in range(size):
+            ratio[x] = correlation[pivot, x]
+        for j in range(i):
+            loading = whitened[j, pivot]
+            for x in range(size):
+                ratio[x] -= loading * whitened[j, x]
+        on_target = ratio[target] * scale
+        for x in range(size):
+            value = ratio[x] * scale
+            whitened[i, x] = value
+            covariance[x] -= on_target * value
+            variance[x] -= value * value
+        inverse[i, i] = scale
+        for j in range(i):
+            total = 0.0
+            for m in range(j, i):
+                total -= whitened[m, pivot] * inverse[m, j]
+            inverse[i, j] = total * scale
+    residual = max(variance[target], NOTHING_LEFT)
+    for x in range(size):
+        explained = covariance[x] * covariance[x] / (variance[x] * residual)
+        ratio[x] = max(1.0 - explained, NOTHING_LEFT / residual) if variance[x] > NOTHING_LEFT else 1.0
+    ratio[target] = 1.0
+    for j in range(count):
+        coefficient, precision = 0.0, NOTHING_LEFT
+        for i in range(j, count):
+            coefficient += inverse[i, j] * whitened[i, target]
+            precision += inverse[i, j] * inverse[i, j]
+        coefficients[j] = coefficient
+        ratio[regressors[j]] = residual / (residual + coefficient * coefficient / precision)
+    return residual
