@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from edgemark import InputError
+from edgemark.data.sample import Sample
 from edgemark.discovery.linear.published import RULES, fask, pairwise
 from edgemark.discovery.linear.published.non_gaussianity import anderson_darling
-from edgemark.data.sample import Sample
 
 seeds = st.integers(0, 10_000)
 
@@ -19,9 +19,6 @@ def sample_of(tables, names=None):
     """From each subject's rows x variables. A column of NaN is a variable that the subject lacks."""
     present = np.array([~np.isnan(table[0]) for table in tables])
     tables = [np.nan_to_num((table - table.mean(axis=0)) / table.std(axis=0)) for table in tables]
-    correlations = np.array([table.T @ table / len(table) for table in tables])
-    for matrix in correlations:
-        np.fill_diagonal(matrix, 1)
     bounds = np.cumsum([0, *map(len, tables)])
     return Sample(
         names=names or tuple(f"X{column}" for column in range(present.shape[1])),
@@ -29,7 +26,7 @@ def sample_of(tables, names=None):
         bounds=bounds,
         present=present,
         follows=np.zeros(bounds[-1], bool),
-        correlations=correlations,
+        spent=np.zeros(len(tables), int),
     )
 
 

@@ -61,7 +61,7 @@ class Sample:
 
     def having(self, variables: Sequence[int] | Ints) -> Bools:
         """Which subjects have all of `variables`."""
-        return self.present[:, variables].all(axis=1)
+        return np.logical_and.reduce(self.present[:, variables], axis=1)
 
     def rows_of(self, variables: Sequence[int] | Ints) -> Floats:
         """The values of `variables` in the subjects that have them all."""

@@ -75,7 +75,7 @@ def _plan(subject: Subject, every_run: bool) -> _Plan:
     """A subject has the variables that vary, in every run or in any, among the rows that are kept."""
     runs = [run for run in subject.runs if len(run)]
     has = _varying(runs, every_run)
-    whole = [~np.isnan(run)[:, has].any(axis=1) if np.isnan(run.sum()) else _all(len(run)) for run in runs]
+    whole = [_whole_rows(run, has) for run in runs]
     if not all(kept.all() for kept in whole):
         has &= _varying([run[kept] for run, kept in zip(runs, whole, strict=True)], every_run)
     used = [i for i, kept in enumerate(whole) if kept.sum() > 1]
@@ -83,8 +83,9 @@ def _plan(subject: Subject, every_run: bool) -> _Plan:
     return _Plan(trimmed, has, [whole[i] for i in used], sum(int(whole[i].sum()) for i in used))
 
 
-def _all(count: int) -> Bools:
-    return np.ones(count, np.bool_)
+def _whole_rows(run: Floats, columns: Bools) -> Bools:
+    gaps = np.isnan(run)
+    return ~np.logical_or.reduce(gaps & columns, axis=1) if gaps.any() else np.ones(len(run), np.bool_)
 
 
 def _varying(runs: list[Floats], every_run: bool) -> Bools:

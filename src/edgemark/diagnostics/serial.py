@@ -86,7 +86,10 @@ def whitened(sample: Sample, coefficient: float) -> Sample:
     values = np.empty_like(sample.values)
     first_rows = math.sqrt(1 - coefficient**2)
     for start, rows in zip(sample.bounds, sample.subjects, strict=False):
-        part, follows = values[:, start : start + rows.shape[1]], sample.follows[start : start + rows.shape[1]]
+        part, follows = (
+            values[:, start : start + rows.shape[1]],
+            sample.follows[start : start + rows.shape[1]],
+        )
         part[:, 1:] = rows[:, 1:] - coefficient * rows[:, :-1]
         part[:, ~follows] = first_rows * rows[:, ~follows]
         standardise(part)
@@ -102,5 +105,6 @@ def _stands_out(sizes: Floats, scores: Floats, sample: Sample) -> bool:
     """Whether the largest of `sizes`, or the sum of the z-scores of all variables, is beyond chance."""
     spread = math.sqrt(np.vdot(sample.pooled, sample.pooled))
     return bool(
-        sizes.max() > -ndtri(_FALSE_ALARM / 4 / len(sizes)) or scores.sum() > -ndtri(_FALSE_ALARM / 2) * spread
+        sizes.max() > -ndtri(_FALSE_ALARM / 4 / len(sizes))
+        or scores.sum() > -ndtri(_FALSE_ALARM / 2) * spread
     )

@@ -66,7 +66,7 @@ def check_folder(folder: str | PathLike[str], inputs: Mapping[str, str]) -> None
         raise InputError(f"{folder}: expected a folder to save in, found a file. Choose another name.")
     earlier = _earlier_outputs(folder / RESULT_FILE)
     for file in filter(Path.exists, (folder / name for name in (RESULT_FILE, EDGES_FILE, FIGURE_FILE))):
-        digest = _digest(file) if file.is_file() else "not a file"
+        digest = digest_of(file) if file.is_file() else "not a file"
         if digest in inputs.values():
             raise InputError(f"{file} is an input of this result, and would be lost. Choose another folder.")
         if digest != earlier.get(file.name):
@@ -80,10 +80,10 @@ def is_saved_table(file: Path) -> bool:
     """Whether `file` is the unedited edge table of the result saved beside it."""
     if file.name != EDGES_FILE or not file.is_file():
         return False
-    return _earlier_outputs(file.with_name(RESULT_FILE)).get(EDGES_FILE) == _digest(file)
+    return _earlier_outputs(file.with_name(RESULT_FILE)).get(EDGES_FILE) == digest_of(file)
 
 
-def _digest(file: Path) -> str:
+def digest_of(file: Path) -> str:
     return sha256(file.read_bytes()).hexdigest()
 
 
@@ -130,7 +130,7 @@ _READERS: dict[str, Callable[[dict[str, Any]], Discovery]] = {"discovery": _disc
 def _earlier_outputs(file: Path) -> dict[str, str]:
     """The SHA-256 of each file of the result saved here, itself included; empty if there is none."""
     try:
-        return {**_document(file)["outputs"], RESULT_FILE: _digest(file)}
+        return {**_document(file)["outputs"], RESULT_FILE: digest_of(file)}
     except (InputError, KeyError, TypeError):
         return {}
 

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from edgemark.options import check_count
+
 Answer = TypeVar("Answer")
 
 # Starting and polling a pool takes about this long, so less work is done in place.
@@ -22,6 +24,12 @@ def _thread_pools() -> Any:
 def one_blas_thread() -> AbstractContextManager[Any]:
     """Hold BLAS to one thread, so that its pool does not fight ours and `jobs` is the only count."""
     return _thread_pools().limit(limits=1, user_api="blas")
+
+
+def check_jobs(jobs: int | None) -> None:
+    """-1, as in joblib, is every core."""
+    if jobs not in (None, -1):
+        check_count("jobs", jobs, 1)
 
 
 def parallel_map(

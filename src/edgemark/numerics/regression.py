@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgemark.numerics.arrays import Floats, Ints
+from edgemark.numerics.arrays import Floats, Index, Ints
 from edgemark.numerics.compiled import kernel
 
 # A share of variance below this is rounding error.
@@ -23,6 +23,7 @@ class Regression(NamedTuple):
     ratio: Floats  # the target's residual variance with each variable among the regressors, over without
 
 
+@kernel
 def room_for_regression(variables: int, regressors: int) -> Regression:
     return Regression(
         np.empty((regressors, variables)),
@@ -35,7 +36,7 @@ def room_for_regression(variables: int, regressors: int) -> Regression:
 
 
 @kernel
-def regress(correlation: Floats, target: int, regressors: Ints, count: int, room: Regression) -> float:
+def regress(correlation: Floats, target: int, regressors: Ints, count: Index, room: Regression) -> float:
     """The residual variance of `target` given the first `count` regressors. Fills `room`."""
     whitened, inverse, coefficients, covariance, variance, ratio = room
     size = len(correlation)

@@ -6,8 +6,8 @@ import numpy as np
 
 from edgemark.graph.graph import Graph
 from edgemark.numerics.arrays import Floats
+from edgemark.options import check_choice, check_count, check_number, generator
 from edgemark.simulate.haemodynamics import STEP, balloon, neural_activity, on_off_inputs
-from edgemark.simulate.options import check_choice, check_count, check_number, generator
 from edgemark.simulate.simulation import Simulation, simulation_of
 from edgemark.simulate.structure import Structure, random_dag, structure_of, with_two_cycles
 

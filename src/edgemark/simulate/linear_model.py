@@ -7,7 +7,7 @@ import numpy as np
 from edgemark.errors import InputError
 from edgemark.graph.graph import Graph
 from edgemark.numerics.arrays import Floats
-from edgemark.simulate.options import check_choice, check_count, check_number, generator
+from edgemark.options import check_choice, check_count, check_number, generator
 from edgemark.simulate.simulation import Simulation, simulation_of
 from edgemark.simulate.structure import random_dag, structure_of
 

@@ -10,7 +10,7 @@ import pandas as pd
 from edgemark.data.dataset import Dataset, Subject
 from edgemark.graph.graph import Graph
 from edgemark.numerics.arrays import Floats
-from edgemark.simulate.options import check_count
+from edgemark.options import check_count
 from edgemark.simulate.structure import Structure
 
 

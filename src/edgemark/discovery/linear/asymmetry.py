@@ -16,7 +16,7 @@ from edgemark.numerics.parallel import parallel_map
 
 # The mean and slope of the contrast of a Gaussian variable. Taking them off leaves the asymmetry of
 # standardised variables as it was, and makes the spread of its terms a standard error.
-_GAUSSIAN_MEAN, _GAUSSIAN_SLOPE = 0.1873, 0.3029
+_GAUSSIAN_MEAN, _GAUSSIAN_SLOPE = 0.18728, 0.27799
 _PAIRS_PER_TASK = 16
 
 
@@ -61,7 +61,9 @@ def partial_asymmetry(
 ) -> Asymmetry:
     """Of each pair, with the variables in its row of `given` regressed out."""
     starts = range(0, len(pairs), _PAIRS_PER_TASK)
-    tasks = [(sample, inflation, pairs[i : i + _PAIRS_PER_TASK], given[i : i + _PAIRS_PER_TASK]) for i in starts]
+    tasks = [
+        (sample, inflation, pairs[i : i + _PAIRS_PER_TASK], given[i : i + _PAIRS_PER_TASK]) for i in starts
+    ]
     seconds = 2e-8 * sample.bounds[-1] * len(pairs)
     parts = parallel_map(_measure, tasks, jobs=jobs, seconds=seconds, label="Directions")
     return Asymmetry(*np.concatenate([np.empty((0, 3)), *parts]).T)

@@ -21,6 +21,7 @@ from edgemark.numerics.arrays import Bools, Floats, Ints
 # The factor between an edge's asymmetry and r (1 - r), with its prior. At 0 the skew tells nothing.
 _FACTORS = np.array([0, 0.01, 0.02, 0.035, 0.05, 0.07, 0.1, 0.14, 0.2, 0.28])
 _FACTOR_PRIOR = np.array([2, 1, 2, 5, 15, 25, 25, 15, 8, 2]) / 100
+_USUAL_FACTORS, _STRONG_EVIDENCE = (0.035, 0.2), 100
 # The spread of an edge's z: by chance, then as a share of its mean for a one-way edge and for a 2-cycle.
 _CHANCE, _ONE_WAY_SPREAD, _CYCLE_SPREAD = 0.85, 0.4, 0.2
 _SHARE_OF_CYCLES = 0.1
@@ -55,7 +56,7 @@ class Bold:
         return 0.2 / (max(size - 1, 4) * subjects)
 
     def leaning(self, price: Price) -> Price:
-        """`price`, with an arrow dearer the more the skew speaks against it, and as before where it is mute."""
+        """`price`, with an arrow cheaper where the skew speaks for it and dearer where against."""
         rebate = np.minimum(2 * math.log(2), price.cost / 2)
         return Price(price.cost - rebate, price.surcharge - 2 * log_expit(self.plain.z))
 
@@ -66,8 +67,8 @@ class Bold:
         arrows = pruned(self.sample, arrows | opposed, opposed, required)
         return arrows | arrows.T
 
-    def directions(self, skeleton: Bools, certainty: float) -> tuple[Directions, Floats]:
-        """Each edge's direction, and the posterior of the factor as (value, probability) rows."""
+    def directions(self, skeleton: Bools, certainty: float) -> tuple[Directions, float]:
+        """Each edge's direction, and the chance that the study's asymmetry is too faint to be of use."""
         pairs = adjacent_pairs(skeleton)
         a, b = pairs.T
         free = (self.allowed & self.allowed.T)[a, b]
@@ -91,8 +92,8 @@ class Bold:
         verdict = self._verdict(pairs, partial, arrows, weighed)
 
         factor = float(verdict.factor @ _FACTORS)
-        signs = (1, np.clip(verdict.cycle, -6, 6), np.minimum(np.abs(partial.correlation), 0.6), factor)
-        chance_mutual = expit(sum(weight * sign for weight, sign in zip(_CYCLE_WEIGHTS, signs, strict=True)))
+        signs = np.clip(verdict.cycle, -6, 6), np.minimum(np.abs(partial.correlation), 0.6)
+        chance_mutual = expit(np.dot(_CYCLE_WEIGHTS, np.broadcast_arrays(1, *signs, factor)))
         chance_cycle = np.minimum(np.where(opposed, chance_opposed, chance_mutual) * free, 1 - _NEVER_SURE)
         chance_forward = _NEVER_SURE + (1 - 2 * _NEVER_SURE) * expit(verdict.forward)
         cycle = chance_cycle >= certainty
@@ -103,7 +104,18 @@ class Bold:
             probability=np.where(cycle, chance_cycle, chance_forward),
             imbalance=np.where(cycle & opposed, _imbalance(partial, factor), 0),
         )
-        return directions, np.stack([_FACTORS, verdict.factor], axis=1)
+        return directions, float(verdict.factor[_USUAL_FACTORS[0] > _FACTORS].sum())
+
+    def is_asymmetric(self, skeleton: Bools) -> bool:
+        """Whether the edges give strong evidence of a factor like that of BOLD data."""
+        pairs, arrows = adjacent_pairs(skeleton), self._pointed(skeleton)
+        partial = partial_asymmetry(
+            self.sample, self.inflation, pairs, parents_of_ends(arrows, pairs), self.jobs
+        )
+        free = (self.allowed & self.allowed.T)[pairs[:, 0], pairs[:, 1]]
+        likelihood = self._verdict(pairs, partial, arrows, free).factor / _FACTOR_PRIOR
+        usual = (_USUAL_FACTORS[0] <= _FACTORS) & (_USUAL_FACTORS[1] >= _FACTORS)
+        return bool(likelihood[usual].mean() > _STRONG_EVIDENCE * likelihood[0])
 
     def _pointed(self, skeleton: Bools) -> Bools:
         """A first guess at the arrows: by knowledge, and else by the plain asymmetry."""
@@ -115,7 +127,9 @@ class Bold:
         doubt = _OPPOSED_DOUBT + math.log(max(math.comb(len(arrows), 2), 10))
         plain = _excess(self.plain) - doubt
         pairs = adjacent_pairs(among & (plain > 0))
-        partial = partial_asymmetry(self.sample, self.inflation, pairs, parents_of_ends(arrows, pairs), self.jobs)
+        partial = partial_asymmetry(
+            self.sample, self.inflation, pairs, parents_of_ends(arrows, pairs), self.jobs
+        )
         a, b = pairs.T
         chance = np.zeros(arrows.shape)
         chance[a, b] = chance[b, a] = expit(np.minimum(plain[a, b], _excess(partial) - doubt))
@@ -140,7 +154,9 @@ class Bold:
     def _collider_evidence(self, pairs: Ints, arrows: Bools) -> Floats:
         """The Gaussian log likelihood ratio of a -> b to b -> a, the other arrows staying, within limits."""
         into_a, into_b = (pooled_correlations(self.sample, pairs, arrows.T[end]) for end in pairs.T)
-        evidence = self.independent_rows[pairs[:, 0], pairs[:, 1]] / 2 * np.log((1 - into_a**2) / (1 - into_b**2))
+        evidence = (
+            self.independent_rows[pairs[:, 0], pairs[:, 1]] / 2 * np.log((1 - into_a**2) / (1 - into_b**2))
+        )
         return np.clip(evidence, -_MOST_COLLIDER_EVIDENCE, _MOST_COLLIDER_EVIDENCE)
 
 

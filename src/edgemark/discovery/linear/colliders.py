@@ -1,41 +1,49 @@
 """How far the Gaussian score supports each arrow of an equivalence class."""
 
 import numpy as np
+from scipy.special import chdtri
 
 from edgemark.discovery.linear.pairs import partials
+from edgemark.discovery.linear.prices import default_level
 from edgemark.discovery.linear.score import Fit
 from edgemark.numerics.arrays import Bools, Floats, Ints
 
 # Log odds of an arrow being right, fitted on simulated linear data; see docs/discover.md.
 _WEIGHTS = (0.0, 1.0)
+# The support of an arrow that knowledge gives.
+_KNOWN = 1e3
 
 
-def collider_odds(fit: Fit, cost: float, arc: Bools, dag: Bools, pairs: Ints) -> Floats:
+def collider_odds(fit: Fit, arc: Bools, dag: Bools, pairs: Ints, allowed: Bools) -> Floats:
     """The log odds of a -> b for each pair: 0 where the class `arc`, with member `dag`, has no arrow."""
     a, b = pairs.T
     way = arc[a, b].astype(np.float64) - arc[b, a]
     arrows = np.where(way[:, None] > 0, pairs, pairs[:, ::-1])[way != 0]
     odds = np.zeros(len(pairs))
-    odds[way != 0] = _WEIGHTS[0] + _WEIGHTS[1] * np.log1p(support(fit, cost, arc, dag, arrows))
+    odds[way != 0] = _WEIGHTS[0] + _WEIGHTS[1] * np.log1p(support(fit, dag, arrows, allowed))
     return way * odds
 
 
-def support(fit: Fit, cost: float, arc: Bools, dag: Bools, arrows: Ints) -> Floats:
+def support(fit: Fit, dag: Bools, arrows: Ints, allowed: Bools) -> Floats:
     """The least rise in loss among three ways of turning each arrow x -> y round.
 
-    Turn it alone; or give both ends the same parents, at `cost` each; or, where only x has parents
+    Turn it alone; or give both ends the same parents, at the default cost of each; or, where only x has parents
     of its own, turn those too.
     """
     x, y = arrows.T
     of_x, of_y = dag.T[x], dag.T[y]
-    into_x, into_y = (partials(fit.correlations, fit.present, arrows, given).correlation for given in (of_x, of_y))
+    into_x, into_y = (
+        partials(fit.correlations, fit.present, arrows, given).correlation for given in (of_x, of_y)
+    )
     alone = np.nan_to_num(np.log((1 - into_x**2) / (1 - into_y**2))) @ fit.rows
     only_x = of_x & ~of_y
     only_y = np.count_nonzero(of_y & ~of_x, axis=1) - 1
+    cost = chdtri(len(fit.rows), default_level(fit)) - len(fit.rows)
     found = np.clip(alone, 0, cost * (np.count_nonzero(only_x, axis=1) + only_y))
+    found[~allowed[y, x]] = _KNOWN
 
     arrow, above = np.nonzero(only_x & (only_y == 0)[:, None])
-    number = np.full(arc.shape, -1, np.int32)
+    number = np.full(dag.shape, -1, np.int32)
     number[x, y] = np.arange(len(arrows))
     holder = number[above, x[arrow]]
     arrow, holder = arrow[holder >= 0], holder[holder >= 0]

@@ -5,12 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgemark.discovery.linear.ges_moves import DELETE, INSERT, MOST_CLIQUES, TURN, Judge, best_move, make_move
+from edgemark.discovery.linear.ges_moves import (
+    DELETE,
+    INSERT,
+    MOST_CLIQUES,
+    TURN,
+    Judge,
+    best_move,
+    make_move,
+)
 from edgemark.discovery.linear.score import TIE, Fit, Price, scratch_for
 from edgemark.errors import InputError
 from edgemark.graph.knowledge import Constraints
 from edgemark.graph.pdag import Pdag, completed, pdag_of
-from edgemark.numerics.arrays import Bools, Floats
+from edgemark.numerics.arrays import Bools, Floats, Index
 from edgemark.numerics.compiled import kernel
 
 _UNFINISHED, _FINISHED, _TOO_DENSE = 0, 1, 2
@@ -31,7 +39,9 @@ def ges(fit: Fit, price: Price, constraints: Constraints, start: Bools | None = 
     allowed = constraints.allowed
     graph = pdag_of(completed(constraints.required if start is None else start, allowed))
     surcharge = (price.surcharge + price.surcharge.T) / 2
-    judge = Judge(fit, price.cost, surcharge, allowed, constraints.required, *scratch_for(fit, len(price.cost)))
+    judge = Judge(
+        fit, price.cost, surcharge, allowed, constraints.required, *scratch_for(fit, len(price.cost))
+    )
     # When subjects lack variables, gains come from different subjects and moves can go in circles.
     visited: set[tuple[int, int]] = set()
     while True:
@@ -73,7 +83,7 @@ def _advance(judge: Judge, graph: Pdag, agenda: _Agenda, phase: int, budget: int
 
 
 @kernel
-def _raise_bounds(graph: Pdag, agenda: _Agenda, x: int, y: int) -> None:
+def _raise_bounds(graph: Pdag, agenda: _Agenda, x: Index, y: Index) -> None:
     """After a move between x and y, let every node whose moves may have improved be scored again."""
     arc, around, degree = graph
     bound, hope, seen = agenda

@@ -10,7 +10,7 @@ import numpy as np
 
 from edgemark.discovery.linear.score import TIE, Fit, deviance, has_family
 from edgemark.graph.pdag import Pdag, complete, extend
-from edgemark.numerics.arrays import Bools, Floats, Ints
+from edgemark.numerics.arrays import Bools, Floats, Index, Ints
 from edgemark.numerics.compiled import kernel
 from edgemark.numerics.regression import Regression
 
@@ -38,7 +38,7 @@ class Move(NamedTuple):
 
 
 @kernel
-def best_move(judge: Judge, graph: Pdag, phase: int, y: int, chosen: Bools) -> Move:
+def best_move(judge: Judge, graph: Pdag, phase: int, y: Index, chosen: Bools) -> Move:
     """The best valid move of this phase into y. `chosen` marks the parents that y has before it."""
     arc, around, degree = graph
     size = len(arc)
@@ -65,7 +65,9 @@ def best_move(judge: Judge, graph: Pdag, phase: int, y: int, chosen: Bools) -> M
                     hope = max(hope, net[x])
                     if phase == INSERT and not len(reached):
                         reached = _reached(graph, y, is_parent, np.int64(-1))
-                    if (phase == INSERT and reached[x]) or (phase == TURN and not _can_turn(graph, x, y, is_parent)):
+                    if (phase == INSERT and reached[x]) or (
+                        phase == TURN and not _can_turn(graph, x, y, is_parent)
+                    ):
                         continue
                     gain, source = net[x], x
                     for other in range(size):
@@ -85,7 +87,7 @@ def best_move(judge: Judge, graph: Pdag, phase: int, y: int, chosen: Bools) -> M
 
 
 @kernel
-def make_move(graph: Pdag, allowed: Bools, phase: int, x: int, y: int, is_parent: Bools) -> None:
+def make_move(graph: Pdag, allowed: Bools, phase: int, x: Index, y: Index, is_parent: Bools) -> None:
     arc, around, degree = graph
     _direct_edges(graph, y, is_parent)
     if phase == INSERT:
@@ -109,7 +111,14 @@ def make_move(graph: Pdag, allowed: Bools, phase: int, x: int, y: int, is_parent
 
 @kernel
 def _gains_of_moves(
-    judge: Judge, graph: Pdag, phase: int, y: int, parents: Ints, count: int, is_parent: Bools, net: Floats
+    judge: Judge,
+    graph: Pdag,
+    phase: int,
+    y: Index,
+    parents: Ints,
+    count: Index,
+    is_parent: Bools,
+    net: Floats,
 ) -> None:
     """`net[x]` becomes the gain of the move between x and y, or 0 where there is none."""
     arc, around, degree = graph
@@ -135,7 +144,7 @@ def _gains_of_moves(
 
 
 @kernel
-def _net_gains(judge: Judge, y: int, parents: Ints, count: int, is_parent: Bools, net: Floats) -> None:
+def _net_gains(judge: Judge, y: Index, parents: Ints, count: Index, is_parent: Bools, net: Floats) -> None:
     """What each x is worth as a parent of y, less its cost, over the subjects that have x, y and the rest."""
     present, cost = judge.fit.present, judge.cost
     deviance(judge.fit, y, parents, count, 0.0, judge.room, judge.gains)
@@ -149,7 +158,7 @@ def _net_gains(judge: Judge, y: int, parents: Ints, count: int, is_parent: Bools
 
 
 @kernel
-def _worth_of_parent(judge: Judge, graph: Pdag, x: int, y: int, is_parent_of_y: Bools) -> float:
+def _worth_of_parent(judge: Judge, graph: Pdag, x: Index, y: Index, is_parent_of_y: Bools) -> float:
     """What y is worth as a parent of x, when x has as few parents as y's allow."""
     arc, around, degree = graph
     parents, is_parent, net = np.empty(degree[x], np.int64), np.zeros(len(arc), np.bool_), np.empty(len(arc))
@@ -166,7 +175,7 @@ def _worth_of_parent(judge: Judge, graph: Pdag, x: int, y: int, is_parent_of_y: 
 
 
 @kernel
-def _touches_all(arc: Bools, node: int, nodes: Ints, start: int, stop: int) -> bool:
+def _touches_all(arc: Bools, node: int, nodes: Ints, start: Index, stop: Index) -> bool:
     touches = True
     for i in range(start, stop):
         touches &= arc[node, nodes[i]] or arc[nodes[i], node]
@@ -174,7 +183,7 @@ def _touches_all(arc: Bools, node: int, nodes: Ints, start: int, stop: int) -> b
 
 
 @kernel
-def _can_be_parents(graph: Pdag, y: int, is_parent: Bools) -> bool:
+def _can_be_parents(graph: Pdag, y: Index, is_parent: Bools) -> bool:
     """False if a would-be child of y points at a would-be parent, as only knowledge can arrange."""
     arc, around, degree = graph
     for i in range(degree[y]):
@@ -197,7 +206,7 @@ def _direct_edges(graph: Pdag, node: int, is_parent: Bools) -> None:
 
 
 @kernel
-def _reached(graph: Pdag, y: int, blocked: Bools, not_directly: int) -> Bools:
+def _reached(graph: Pdag, y: Index, blocked: Bools, not_directly: Index) -> Bools:
     """The ends of semi-directed paths from y that avoid `blocked` and the edge to `not_directly`."""
     arc, around, degree = graph
     reached, stack, top = np.zeros(len(arc), np.bool_), np.empty(len(arc), np.int64), 1
@@ -207,14 +216,16 @@ def _reached(graph: Pdag, y: int, blocked: Bools, not_directly: int) -> Bools:
         node = stack[top]
         for i in range(degree[node]):
             other = around[node, i]
-            if arc[node, other] and not (reached[other] or blocked[other] or (node == y and other == not_directly)):
+            if arc[node, other] and not (
+                reached[other] or blocked[other] or (node == y and other == not_directly)
+            ):
                 reached[other], stack[top] = True, other
                 top += 1
     return reached
 
 
 @kernel
-def _can_turn(graph: Pdag, x: int, y: int, is_parent: Bools) -> bool:
+def _can_turn(graph: Pdag, x: Index, y: Index, is_parent: Bools) -> bool:
     """Whether the class has the member that the move starts from, and turning makes no cycle in it."""
     trial = Pdag(graph.arc.copy(), graph.around, graph.degree)
     _direct_edges(trial, y, is_parent)

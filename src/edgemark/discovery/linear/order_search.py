@@ -53,7 +53,9 @@ def order_search(
         return _Chain(scorer, _obeying(order, constraints.before), np.random.default_rng((seed, number)))
 
     def anneal(*tasks: tuple[_Chain, Sweeps]) -> list[Found]:
-        return parallel_map(_Chain.anneal, tasks, jobs=jobs, seconds=2e-6 * work, label="Chains", in_place=True)
+        return parallel_map(
+            _Chain.anneal, tasks, jobs=jobs, seconds=2e-6 * work, label="Chains", in_place=True
+        )
 
     # Leaves first does best on most graphs. Root first is right for trees, where heat only does harm.
     leaves_first, root_first = chain(tree[::-1], 0), chain(tree, 1)
@@ -108,7 +110,13 @@ class _Chain:
         before = self._loss()
         for nodes in self._batches(self.rng.permutation(self.ordering.order)):
             reinsert(
-                self.scorer, self.memo, self.ordering, nodes, temperature * self.unit, reach * self.unit, self.rng
+                self.scorer,
+                self.memo,
+                self.ordering,
+                nodes,
+                temperature * self.unit,
+                reach * self.unit,
+                self.rng,
             )
             if is_full(self.memo):
                 self._start_memo(len(self.memo.entries))
@@ -140,7 +148,7 @@ def _obeying(order: Ints, before: Bools) -> Ints:
     """`order`, with nodes put off until all that must come before them have been placed."""
     placed: list[Ints] = []
     while len(order):
-        waiting = before[order].any(axis=0)[order]
+        waiting = np.logical_or.reduce(before[order])[order]
         placed.append(order[~waiting])
         order = order[waiting]
     return np.concatenate(placed)

@@ -8,7 +8,7 @@ import numpy as np
 from edgemark.data.sample import Sample
 from edgemark.numerics.arrays import Bools, Floats, Ints
 from edgemark.numerics.compiled import kernel
-from edgemark.numerics.regression import NOTHING_LEFT, Regression, regress, room_for_regression
+from edgemark.numerics.regression import NOTHING_LEFT, regress, room_for_regression
 
 # Subjects x pairs that one kernel call may take on, so that Ctrl-C is heard.
 _WORK_PER_CALL = 10_000
@@ -43,13 +43,25 @@ def residuals(sample: Sample, x: int, y: int, given: Bools) -> tuple[Floats, Flo
 
     Subjects that lack one of the variables are left out.
     """
-    variables = _family(x, y, given)
     pair, correlation = np.empty((2, sample.bounds[-1])), np.empty(sample.bounds[-1])
-    room = room_for_regression(len(variables), len(variables))
+    variables = _family(x, y, given)
     rows = _fill_residuals(
-        sample.values, sample.bounds, sample.correlations, sample.present, variables, room, pair, correlation
+        sample.values, sample.bounds, sample.correlations, sample.present, variables, pair, correlation
     )
     return pair[:, :rows], correlation[:rows]
+
+
+def residual_moments(sample: Sample, dag: Bools) -> tuple[Floats, Floats, Floats]:
+    """The third and fourth moment of each variable's standardised residual in `dag`, and its rows."""
+    moments, parents = np.zeros((3, len(dag))), np.ascontiguousarray(dag.T)
+    step = max(100 * _WORK_PER_CALL // sample.bounds[-1], 1)
+    for start in range(0, len(dag), step):
+        stop = min(start + step, len(dag))
+        _fill_moments(
+            sample.values, sample.bounds, sample.correlations, sample.present, parents, start, stop, moments
+        )
+    rows = np.maximum(moments[2], 1)
+    return moments[0] / rows, moments[1] / rows, moments[2]
 
 
 def parents_of_ends(arrows: Bools, pairs: Ints) -> Bools:
@@ -87,9 +99,12 @@ def _fill_partials(
     for pair in range(start, stop):
         variables = _family(pairs[pair, 0], pairs[pair, 1], given[pair])
         size = len(variables)
-        local, first, x = np.empty((size, size)), np.arange(size), size - 2
-        squares, lines = np.empty((2, size, size)), np.empty((4, size))
-        room = Regression(squares[0], squares[1], lines[0], lines[1], lines[2], lines[3])
+        local, first, room, x = (
+            np.empty((size, size)),
+            np.arange(size),
+            room_for_regression(size, size),
+            size - 2,
+        )
         for s in range(len(present)):
             if _gather(correlations[s], present[s], variables, local):
                 of_y = regress(local, x + 1, first, x, room)
@@ -107,17 +122,18 @@ def _fill_residuals(
     correlations: Floats,
     present: Bools,
     variables: Ints,
-    room: Regression,
     pair: Floats,
     correlation: Floats,
 ) -> int:
+    """Regress the last `len(pair)` of `variables` on the rest, and return the number of rows filled."""
     size, filled = len(variables), 0
-    local, first, x = np.empty((size, size)), np.arange(size), size - 2
+    local, first, room = np.empty((size, size)), np.arange(size), room_for_regression(size, size)
+    x = size - len(pair)
     for s in range(len(present)):
         if not _gather(correlations[s], present[s], variables, local):
             continue
         start, rows, scales = bounds[s], bounds[s + 1] - bounds[s], 1.0
-        for end in range(2):
+        for end in range(len(pair)):
             scale = 1 / math.sqrt(regress(local, x + end, first, x, room))
             scales *= scale
             out, own = pair[end, filled : filled + rows], values[variables[x + end], start : start + rows]
@@ -127,6 +143,30 @@ def _fill_residuals(
                 weight, regressor = scale * room.coefficients[i], values[variables[i], start : start + rows]
                 for row in range(rows):
                     out[row] -= weight * regressor[row]
-        correlation[filled : filled + rows] = room.covariance[x] * scales
+        for row in range(filled, filled + rows):
+            correlation[row] = room.covariance[x] * scales
         filled += rows
     return filled
+
+
+@kernel
+def _fill_moments(
+    values: Floats,
+    bounds: Ints,
+    correlations: Floats,
+    present: Bools,
+    parents: Bools,
+    start: int,
+    stop: int,
+    moments: Floats,
+) -> None:
+    residual, unused = np.empty((1, bounds[-1])), np.empty(bounds[-1])
+    for node in range(start, stop):
+        variables = _family(node, node, parents[node])[:-1]
+        rows = _fill_residuals(values, bounds, correlations, present, variables, residual, unused)
+        third = fourth = 0.0
+        for row in range(rows):
+            square = residual[0, row] * residual[0, row]
+            third += square * residual[0, row]
+            fourth += square * square
+        moments[0, node], moments[1, node], moments[2, node] = third, fourth, rows

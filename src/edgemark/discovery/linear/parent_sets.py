@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgemark.discovery.linear.score import TIE, Fit, deviance
-from edgemark.numerics.arrays import Bools, Floats, Ints
+from edgemark.numerics.arrays import Bools, Floats, Index, Ints
 from edgemark.numerics.compiled import kernel
 from edgemark.numerics.regression import Regression
 
@@ -73,7 +73,7 @@ def mentions(bits: NDArray[np.uint64], entry: int, node: int) -> bool:
 
 
 @kernel
-def record(scorer: Scorer, memo: Memo, node: int, key: np.uint64, count: int) -> int:
+def record(scorer: Scorer, memo: Memo, node: int, key: np.uint64, count: Index) -> int:
     """Score the `count` parents that lie just past the members in use, as a new entry."""
     fit, cost, surcharge, required, room, gains = scorer
     _, entries, members, worth, bits, _, used = memo
@@ -107,7 +107,7 @@ def record(scorer: Scorer, memo: Memo, node: int, key: np.uint64, count: int) ->
 
 
 @kernel
-def settle(scorer: Scorer, memo: Memo, place: Ints, node: int, number: int, toggle: int) -> int:
+def settle(scorer: Scorer, memo: Memo, place: Ints, node: int, number: int, toggle: Index) -> int:
     """From entry `number` with `toggle` added or removed, shrink and grow among the nodes placed earlier.
 
     Stops short if the memo fills.

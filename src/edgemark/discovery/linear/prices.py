@@ -35,7 +35,11 @@ def price_at_level(fit: Fit, lags: Floats, level: float, given: int) -> Price:
     cost = stretch[:, None] * chdtri(np.maximum(subjects, 1), level)
     cost[-1] = np.inf
     # A pair that is more autocorrelated than most has fewer independent rows than the weights say.
-    excess = (1 + 2 * lags.T @ lags) / inflation(lags, 2) - 1 if len(lags) else np.zeros(fit.correlations.shape[1:])
+    excess = (
+        (1 + 2 * lags.T @ lags) / inflation(lags, 2) - 1
+        if len(lags)
+        else np.zeros(fit.correlations.shape[1:])
+    )
     return Price(cost, np.maximum(excess, 0) * cost[0, -1])
 
 

@@ -15,7 +15,7 @@ from edgemark.numerics.arrays import Bools, Floats, Ints
 
 # An edge goes if it is weaker than this share of the geometric mean of the other two sides,
 _OF_BOTH_SIDES = 0.55
-# or, where one side is an opposite-sign 2-cycle, whose correlation understates it, than this share of the other.
+# or than this share of one side, if the other is a 2-cycle whose arrows cancel.
 _OF_ONE_SIDE = 0.8
 
 
@@ -29,7 +29,9 @@ def pruned(sample: Sample, arrows: Bools, opposed: Bools, kept: Bools) -> Bools:
     weight, standing = np.zeros(arrows.shape), np.full(len(pairs), np.inf)
     stale = np.ones(len(pairs), np.bool_)
     while stale.any():
-        weight[a[stale], b[stale]] = weight[b[stale], a[stale]] = _weights(sample, arrows, adjacent, pairs[stale])
+        weight[a[stale], b[stale]] = weight[b[stale], a[stale]] = _weights(
+            sample, arrows, adjacent, pairs[stale]
+        )
         touched = np.zeros(len(arrows), np.bool_)
         touched[pairs[stale]] = True
         judged = removable & touched[a] & touched[b]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgemark.numerics.arrays import Bools, Floats, Ints
+from edgemark.numerics.arrays import Bools, Floats, Index, Ints
 from edgemark.numerics.compiled import kernel
 from edgemark.numerics.regression import Regression, regress, room_for_regression
 
@@ -37,7 +37,7 @@ def scratch_for(fit: Fit, parents: int) -> tuple[Regression, Floats]:
 
 
 @kernel
-def has_family(present: Bools, subject: int, node: int, parents: Ints, count: int) -> bool:
+def has_family(present: Bools, subject: int, node: int, parents: Ints, count: Index) -> bool:
     has = present[subject, node]
     for i in range(count):
         has &= present[subject, parents[i]]
@@ -46,7 +46,7 @@ def has_family(present: Bools, subject: int, node: int, parents: Ints, count: in
 
 @kernel
 def deviance(
-    fit: Fit, node: int, parents: Ints, count: int, least: float, room: Regression, gains: Floats
+    fit: Fit, node: int, parents: Ints, count: Index, least: float, room: Regression, gains: Floats
 ) -> float:
     """The sum of rows x ln(residual variance) over the subjects that have the node and its parents.
 

@@ -6,8 +6,8 @@ a -> b. Both ways is a 2-cycle, and neither leaves the edge undirected.
 
 from collections.abc import Callable
 
-from edgemark.discovery.linear.published import fask, lofs, pairwise
 from edgemark.data.sample import Sample
+from edgemark.discovery.linear.published import fask, lofs, pairwise
 from edgemark.numerics.arrays import Bools
 
 Rule = Callable[[Sample, Bools, int | None], Bools]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import ndtri
 
+from edgemark.data.sample import Sample
 from edgemark.discovery.linear.published.pairwise import row_blocks
 from edgemark.discovery.linear.published.skeleton import edges_of, observed, refuse_hubs
-from edgemark.data.sample import Sample
 from edgemark.numerics.arrays import Bools, Floats, Ints
 from edgemark.numerics.parallel import parallel_map
 

@@ -9,13 +9,13 @@ from itertools import combinations
 
 import numpy as np
 
+from edgemark.data.sample import Sample
 from edgemark.discovery.linear.published.non_gaussianity import (
     Regression,
     anderson_darling,
     non_gaussianities,
 )
 from edgemark.discovery.linear.published.skeleton import edges_of, observed, refuse_hubs
-from edgemark.data.sample import Sample
 from edgemark.numerics.arrays import Bools, Floats
 from edgemark.numerics.parallel import parallel_map
 

@@ -1,4 +1,4 @@
-"""Checks of the simulators' options."""
+"""Checks of the options of public functions."""
 
 import math
 from collections.abc import Collection
@@ -30,3 +30,11 @@ def generator(rng: int | np.random.Generator) -> np.random.Generator:
     if not isinstance(rng, np.random.Generator):
         check_count("rng", rng, 0)
     return np.random.default_rng(rng)
+
+
+def seed_of(rng: int | np.random.Generator) -> int:
+    """A number that a result can record, and that repeats it."""
+    if isinstance(rng, np.random.Generator):
+        return int(rng.integers(2**53))
+    check_count("rng", rng, 0)
+    return int(rng)

@@ -1,13 +1,12 @@
-"""The default for data of any skew: a cause is independent of its effect's residual, and not the reverse."""
+"""Evidence from non-Gaussian noise: a cause is independent of its effect's residual, not the reverse."""
 
 import math
 
 import numpy as np
-from scipy.special import chdtri, expit
+from scipy.special import chdtri
 
 from edgemark.data.sample import Sample
 from edgemark.discovery.linear.pairs import parents_of_ends, residuals
-from edgemark.graph.pdag import close, pdag_of
 from edgemark.numerics.arrays import Bools, Floats, Ints
 from edgemark.numerics.compiled import kernel
 from edgemark.numerics.parallel import parallel_map
@@ -18,7 +17,6 @@ _MISFIT = float(chdtri(_TERMS, 0.001))
 _WEIGHT, _DOUBT = 0.35, 6.0
 _MOST_ODDS = 7.0
 _PAIRS_PER_TASK = 32
-_MOST_PASSES = 6
 
 
 class Dependence:
@@ -50,31 +48,6 @@ class Dependence:
         return self.statistics.min(axis=1) > _MISFIT
 
 
-def orient(dependence: Dependence, arc: Bools, odds: Floats, free: Bools, certainty: float) -> tuple[Bools, Floats]:
-    """Direct what `arc` leaves undirected, and correct what it has wrong, where the chance reaches `certainty`.
-
-    `odds` are the log odds of a -> b so far, and only `free` pairs may change. Returns both, updated.
-    """
-    a, b = dependence.pairs.T
-    graph = pdag_of(arc)
-    arc, implied = graph.arc, np.zeros(len(odds))
-    for _ in range(_MOST_PASSES):
-        total = odds + implied + dependence.odds(arc & ~arc.T)
-        way = arc[a, b].astype(np.float64) - arc[b, a]
-        is_sure = expit(np.abs(total)) >= certainty
-        movable = np.flatnonzero(free & np.where(way == 0, is_sure, (way * total < 0) & is_sure))
-        busy = np.zeros(len(arc), np.bool_)
-        for pair in movable[np.argsort(-np.abs(total[movable]), kind="stable")]:
-            cause, effect = (a[pair], b[pair]) if total[pair] >= 0 else (b[pair], a[pair])
-            # A new parent changes the evidence at its child, so that must be weighed again first.
-            if busy[cause] or busy[effect] or not arc[effect, cause]:
-                continue
-            arc[cause, effect], arc[effect, cause], busy[effect] = True, False, True
-        if not busy.any():
-            break
-    return arc, total
-
-
 def _measure(sample: Sample, pairs: Ints, given: Bools) -> Floats:
     statistics = np.zeros((len(pairs), 2))
     for row, (x, y), others in zip(statistics, pairs, given, strict=True):
@@ -100,7 +73,7 @@ def _dependence(cause: Floats, effect: Floats, correlation: Floats) -> float:
 
 @kernel
 def _fill_terms(cause: Floats, effect: Floats, correlation: Floats, terms: Floats) -> None:
-    """1, the value, and an even and an odd function that outliers do not rule; of the cause, then the residual."""
+    """Of the cause, then of the residual: 1, itself, and an even and an odd function with mild tails."""
     for row in range(len(cause)):
         r = correlation[row]
         terms[1, row] = cause[row]
@@ -108,4 +81,8 @@ def _fill_terms(cause: Floats, effect: Floats, correlation: Floats, terms: Float
     for block in (0, 4):
         for row in range(len(cause)):
             root = math.sqrt(1 + terms[block + 1, row] ** 2)
-            terms[block, row], terms[block + 2, row], terms[block + 3, row] = 1.0, root, terms[block + 1, row] / root
+            terms[block, row], terms[block + 2, row], terms[block + 3, row] = (
+                1.0,
+                root,
+                terms[block + 1, row] / root,
+            )

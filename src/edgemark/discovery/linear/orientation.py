@@ -1,0 +1,70 @@
+"""Each way of directing a searched graph, with the notes that explain it."""
+
+import numpy as np
+from scipy.special import expit
+
+from edgemark.data.dataset import counted
+from edgemark.diagnostics.serial import inflation
+from edgemark.diagnostics.shape import Shape
+from edgemark.discovery.linear.bold import Bold
+from edgemark.discovery.linear.colliders import collider_odds
+from edgemark.discovery.linear.dependence import Dependence
+from edgemark.discovery.linear.directions import Directions, adjacent_pairs, directions_of
+from edgemark.discovery.linear.generic import generic_directions
+from edgemark.discovery.linear.prices import fit_of
+from edgemark.discovery.linear.published import RULES, fask
+from edgemark.discovery.linear.rows import Rows
+from edgemark.discovery.linear.task import Task
+from edgemark.graph.pdag import completed
+from edgemark.numerics.arrays import Bools
+
+_ASSUMED = {"skew": "positive skew", "rskew": "positive skew", "fask": "skew", "tanh": "heavy tails"}
+
+
+def by_class(task: Task, rows: Rows, dag: Bools, shape: Shape | None) -> tuple[Directions, list[str]]:
+    """The arrows of the DAG's equivalence class and, given its residuals' `shape`, those that it adds."""
+    allowed, certainty = task.constraints.allowed, task.settings.certainty
+    arc, pairs = completed(dag, allowed), adjacent_pairs(dag)
+    odds = collider_odds(fit_of(*rows), arc, dag, pairs, allowed)
+    if shape is None or (shape.is_gaussian and certainty > 0.5):
+        why = "" if shape is None else "The residuals look Gaussian, so they add no direction. "
+        note = f"{why}Arrows are those that all equivalent graphs share."
+        return directions_of(arc & ~arc.T, pairs, expit(odds)), [note]
+    dependence = Dependence(rows.sample, inflation(rows.lags, 3), pairs, task.jobs)
+    free = (allowed & allowed.T)[pairs[:, 0], pairs[:, 1]]
+    directions = generic_directions(dependence, arc, odds, free, certainty)
+    notes = [
+        "Arrows are those that all equivalent graphs share, and those that non-Gaussian residuals "
+        f"support with probability {certainty:g} or more."
+    ]
+    if misfits := int(dependence.misfit.sum()):
+        notes.append(
+            f"For {counted(misfits, 'edge')} a linear effect with independent noise fits neither way, "
+            "as with a curved effect or a hidden common cause. There the residuals were given no say."
+        )
+    return directions, notes
+
+
+def by_skew(task: Task, bold: Bold, skeleton: Bools) -> tuple[Directions, list[str]]:
+    directions, faint = bold.directions(skeleton, task.settings.certainty)
+    notes = [
+        "Directions assume positively skewed activity, and may form cycles. An arrow or 2-cycle is drawn "
+        f"at probability {task.settings.certainty:g} or more."
+    ]
+    if faint > 0.5:
+        notes.append("These edges show less asymmetry than simulated BOLD data do, so the skew tells little.")
+    return directions, notes
+
+
+def by_rule(task: Task, skeleton: Bools) -> tuple[Directions, list[str]]:
+    """A published rule, on the rows as they are."""
+    rule, allowed = task.settings.orient, task.constraints.allowed
+    if rule == "fask" and task.skeleton is None:
+        skeleton = skeleton | (fask.extra_pairs(task.sample) & (allowed | allowed.T))
+    pairs = adjacent_pairs(skeleton)
+    claims = RULES[rule](task.sample, skeleton, task.jobs)
+    note = (
+        f'Directions are those of the published rule "{rule}", which assumes '
+        f"{_ASSUMED.get(rule, 'non-Gaussian noise')} without checking and gives no probability."
+    )
+    return directions_of(claims, pairs, np.full(len(pairs), np.nan)), [note]

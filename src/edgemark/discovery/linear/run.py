@@ -1,0 +1,169 @@
+"""One linear discovery from start to end: read the rows, search, direct, tabulate."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from edgemark.data.dataset import counted
+from edgemark.discovery.linear.bold import Bold
+from edgemark.discovery.linear.directions import Directions, obeying
+from edgemark.discovery.linear.orientation import by_class, by_rule, by_skew
+from edgemark.discovery.linear.pairs import partials
+from edgemark.discovery.linear.rows import Rows, filtered, independent, is_time, serial
+from edgemark.discovery.linear.searches import Searched, search
+from edgemark.discovery.linear.signal import has_blurred_positive_skew, named_as_bold, residual_shape
+from edgemark.discovery.linear.table import Row, edge_table
+from edgemark.discovery.linear.task import Task
+from edgemark.errors import InputError, listed
+from edgemark.graph.graph import GraphKind
+from edgemark.graph.pdag import completed, member
+from edgemark.numerics.arrays import Bools
+
+# A variable whose parents leave less of its variance than this is their sum, but for rounding.
+_DETERMINED = 1e-9
+
+
+class LinearGraph(NamedTuple):
+    edges: list[Row]
+    kind: GraphKind
+    table: pd.DataFrame
+    notes: list[str]
+    settings: dict[str, Any]  # what was chosen where the user left it open
+
+
+class _Outcome(NamedTuple):
+    searched: Searched
+    directions: Directions
+    notes: list[str]
+    signal: str
+
+
+def find_graph(task: Task) -> LinearGraph:
+    settings = task.settings
+    by_name = settings.signal == "auto" and named_as_bold(task.data.files)
+    is_bold = by_name or settings.signal == "bold"
+    in_time, notes = is_time(task.sample, settings.time, is_bold)
+    if by_name:
+        notes.append('The file names say that these are BOLD data. If they are not, pass signal="generic".')
+    if is_bold:
+        outcome = _as_bold(task, serial(task.sample) if in_time else independent(task.sample))
+    else:
+        outcome = _as_generic(task, in_time)
+    directions = obeying(outcome.directions, task.constraints)
+    edges, table = edge_table(task.sample, directions)
+    method = "linear" if settings.method == "auto" else settings.method
+    notes += [_method_note(task), *outcome.searched.notes, *outcome.notes]
+    chosen = {
+        "method": method,
+        "signal": outcome.signal,
+        "time": in_time,
+        "penalty": outcome.searched.penalty,
+    }
+    return LinearGraph(edges, _kind_of(directions, len(task.sample.names)), table, notes, chosen)
+
+
+def _as_generic(task: Task, in_time: bool) -> _Outcome:
+    settings = task.settings
+    rows = filtered(task.sample) if in_time else independent(task.sample)
+    searched = search(task, rows, None)
+    notes = _refuse_determined(task, searched.dag) + _row_notes(task, rows)
+    if settings.orient not in ("auto", "none"):
+        directions, how = by_rule(task, searched.dag | searched.dag.T)
+        return _Outcome(searched, directions, notes + how, "generic")
+    shape = residual_shape(rows, searched.dag) if settings.orient == "auto" else None
+    if shape and in_time and settings.signal == "auto":
+        raw = serial(task.sample)
+        if has_blurred_positive_skew(raw, shape, searched.dag):
+            bold = Bold(*raw, task.constraints.allowed, task.jobs)
+            if bold.is_asymmetric(searched.dag | searched.dag.T):
+                outcome = _as_bold(task, raw, bold)
+                why = (
+                    "The series are smooth, faintly skewed to the right and asymmetric along edges, so they "
+                    'were treated as BOLD data. If they are not, pass signal="generic".'
+                )
+                return outcome._replace(notes=[why, *outcome.notes])
+        notes.append(
+            'If these series are fMRI, pass signal="bold" (--signal bold) for more and better arrows.'
+        )
+    directions, how = by_class(task, rows, searched.dag, shape)
+    return _Outcome(searched, directions, notes + how, "generic")
+
+
+def _as_bold(task: Task, rows: Rows, bold: Bold | None = None) -> _Outcome:
+    settings = task.settings
+    is_tuned = not settings.is_published and task.skeleton is None
+    if not is_tuned and settings.orient != "auto":
+        return _as_generic(task, in_time=len(rows.lags) > 0)._replace(signal="bold")
+    bold = bold or Bold(*rows, task.constraints.allowed, task.jobs)
+    searched = search(task, rows, bold)
+    notes = _refuse_determined(task, searched.dag) + _row_notes(task, rows)
+    skeleton = searched.dag | searched.dag.T
+    if is_tuned:
+        skeleton = bold.refined(skeleton, task.constraints.required)
+        if lost := int((searched.dag & ~skeleton).sum()):
+            notes.append(
+                f"Removed {counted(lost, 'edge')}, each the weak side of a triangle, which blur and noise "
+                "alone can make. A true edge as weak is lost with them."
+            )
+    if settings.orient == "auto":
+        directions, how = by_skew(task, bold, skeleton)
+    elif settings.orient == "none":
+        directions, how = by_class(task, rows, searched.dag & skeleton, None)
+    else:
+        directions, how = by_rule(task, skeleton)
+    return _Outcome(searched, directions, notes + how, "bold")
+
+
+def _refuse_determined(task: Task, dag: Bools) -> list[str]:
+    """Refuse continuous variables that are exact sums of one another; return notes on discrete ones."""
+    sample = task.sample
+    children = np.flatnonzero(dag.any(axis=0))
+    parents = dag.T[children]
+    one_edge = np.stack([parents.argmax(axis=1), children], axis=1)
+    determined = partials(sample.correlations, sample.present, one_edge, parents).left < _DETERMINED
+    notes = []
+    for child in children[determined.any(axis=1)]:
+        family = sorted(sample.names[i] for i in [child, *np.flatnonzero(dag[:, child])])
+        if all(task.data.kinds[name] != "continuous" for name in family):
+            notes.append(f"The discrete variables {listed(family)} determine one another.")
+            continue
+        raise InputError(
+            f"The columns {listed(family, 20)} are linearly dependent: one is a copy or a weighted sum of "
+            f'the others, so no graph can hold them all. Drop one, as with kinds={{"{family[-1]}": "ignore"}}.'
+        )
+    return notes
+
+
+def _method_note(task: Task) -> str:
+    subjects = len(task.sample.lengths)
+    what = {
+        "ges": "GES as published"
+        + (", on the subjects' standardised rows as one table" if subjects > 1 else ""),
+        "images": f"IMaGES as published, on {counted(subjects, 'subject')}",
+    }.get(task.settings.method, "the linear search" + (f", on {subjects} subjects" if subjects > 1 else ""))
+    caveat = " As published, it takes rows to be independent." if task.settings.is_published else ""
+    return f"The method is {what}. It assumes linear effects and no hidden common cause.{caveat}"
+
+
+def _row_notes(task: Task, rows: Rows) -> list[str]:
+    if rows.sample is task.sample and not len(rows.lags):
+        return []
+    total = int(task.sample.bounds[-1])
+    if task.settings.is_published:
+        return ["These rows are autocorrelated, which the published score ignores. Expect false edges."]
+    after = "" if rows.sample is task.sample else " once their shared lag-1 correlation is filtered out"
+    return [f"The {total:,} rows count as {rows.independent:,.0f} independent ones{after}."]
+
+
+def _kind_of(directions: Directions, size: int) -> GraphKind:
+    """The strictest kind that the graph is."""
+    arc = directions.arrows(size)
+    a, b = directions.pairs[~(directions.forward | directions.backward)].T
+    arc[a, b] = arc[b, a] = True
+    dag = None if (directions.forward & directions.backward).any() else member(arc)
+    if dag is None:
+        return "mixed"
+    if np.array_equal(completed(dag), arc):
+        return "cpdag"
+    return "mixed" if len(a) else "dag"

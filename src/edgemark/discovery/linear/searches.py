@@ -1,0 +1,132 @@
+"""Each method's search, with the score and the price that it uses."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from edgemark.data.sample import Sample
+from edgemark.discovery.linear.bold import Bold
+from edgemark.discovery.linear.ges import ges
+from edgemark.discovery.linear.order_search import order_search
+from edgemark.discovery.linear.prices import (
+    bic_price,
+    default_level,
+    fit_of,
+    least_safe_penalty,
+    price_at_level,
+)
+from edgemark.discovery.linear.rows import Rows, independent
+from edgemark.discovery.linear.score import Fit, Price
+from edgemark.discovery.linear.task import Task
+from edgemark.graph.knowledge import Constraints
+from edgemark.graph.pdag import member
+from edgemark.numerics.arrays import Bools
+
+_MOST_PENALTY_STEPS = 150
+
+
+class Searched(NamedTuple):
+    dag: Bools
+    penalty: float | None
+    notes: list[str]
+
+
+def search(task: Task, rows: Rows, bold: Bold | None) -> Searched:
+    """A DAG of the class that the task's method finds, or the best that a given skeleton allows."""
+    settings = task.settings
+    if task.skeleton is not None:
+        return Searched(
+            _on_skeleton(task, task.skeleton, rows), None, ["The skeleton was given, not searched for."]
+        )
+    if settings.is_published:
+        rows = independent(task.sample)
+    fit = fit_of(*rows)
+    if settings.method == "ges":
+        fit = _as_one_subject(task.sample, fit)
+    penalty = settings.penalty
+    if penalty is None and (settings.is_published or settings.no_triangles):
+        penalty = least_safe_penalty(fit)
+    found = _once(task, rows, fit, penalty, bold)
+    if not settings.no_triangles or penalty is None:
+        return found
+    first = penalty
+    while _has_triangle(found.dag) and penalty < first + _MOST_PENALTY_STEPS - 1:
+        penalty += 1
+        sparser = _once(task, rows, fit, penalty, bold)
+        if (found.dag.any(axis=1) & ~sparser.dag.any(axis=1) & task.is_exogenous).any():
+            break
+        found = sparser
+    end = "A triangle is left" if _has_triangle(found.dag) else "No triangle is left, not even a true one"
+    note = f"The penalty rose from {first:.3g} to {found.penalty:.3g}. {end}."
+    return found._replace(notes=[*found.notes, note])
+
+
+def _once(task: Task, rows: Rows, fit: Fit, penalty: float | None, bold: Bold | None) -> Searched:
+    given, size = int(task.constraints.required.sum(axis=0).max()), len(task.sample.names)
+    if penalty is None:
+        level = bold.level() if bold else default_level(fit)
+        price = price_at_level(fit, rows.lags, level, given)
+        note = (
+            f"A parent's cost lets an absent edge through with probability {level:.1g}, "
+            f"which is up to {level * size * (size - 1) / 2:.1g} false edges on average if the model holds."
+        )
+    else:
+        price, note = (
+            bic_price(fit, penalty, given),
+            f"The score is the BIC with penalty discount {penalty:.3g}.",
+        )
+    if task.settings.is_published:
+        dag = _member_of(ges(fit, price, task.constraints))
+    else:
+        dag = _tuned(task, rows.sample, fit, bold.leaning(price) if bold else price, task.constraints)
+    notes, most = [note], len(price.cost) - 1
+    if most < size and (dag.sum(axis=0) >= most).any():
+        notes.append(f"Some variable has {most} parents, the most that these rows allow. It may have more.")
+    return Searched(dag, penalty, notes)
+
+
+def _tuned(task: Task, sample: Sample, fit: Fit, price: Price, constraints: Constraints) -> Bools:
+    options = {"effort": task.settings.effort, "seed": task.settings.rng, "jobs": task.jobs}
+    if sample.complete:
+        return order_search(fit, price, constraints, **options).dag  # type: ignore[arg-type]
+    # Orders can be compared only on one set of subjects. So search them on the pooled correlations,
+    # and let GES, which weighs each move on the subjects that have its variables, finish.
+    pooled = _as_one_subject(sample, fit)
+    strict = bic_price(pooled, 2 * least_safe_penalty(pooled), len(price.cost) - 2)
+    start = order_search(pooled, strict, constraints, **options).dag  # type: ignore[arg-type]
+    return _member_of(ges(fit, price, constraints, start))
+
+
+def _on_skeleton(task: Task, skeleton: Bools, rows: Rows) -> Bools:
+    """The skeleton, pointed along the order that fits best when its edges are free and no others exist."""
+    fit = fit_of(*rows) if rows.sample.complete else _as_one_subject(rows.sample, fit_of(*rows))
+    price = bic_price(fit, 0, int(skeleton.sum(axis=0).max()))
+    within = task.constraints._replace(allowed=task.constraints.allowed & skeleton)
+    order = order_search(
+        fit, price, within, effort=task.settings.effort, seed=task.settings.rng, jobs=task.jobs
+    ).order
+    place = np.argsort(order)
+    return skeleton & (place[:, None] < place)
+
+
+def _as_one_subject(sample: Sample, fit: Fit) -> Fit:
+    """The subjects' standardised rows as one table."""
+    pooled = sample.pooled
+    if not sample.complete:
+        # Correlations from different subjects need not be those of any one table.
+        sizes, axes = np.linalg.eigh(pooled)
+        pooled = (axes * np.maximum(sizes, -sizes[0])) @ axes.T
+        pooled /= np.sqrt(np.outer(pooled.diagonal(), pooled.diagonal()))
+    return Fit(pooled[None], np.ones((1, len(pooled)), np.bool_), fit.rows.sum(keepdims=True))
+
+
+def _member_of(arc: Bools) -> Bools:
+    dag = member(arc)
+    if dag is None:
+        raise RuntimeError("GES ended in a graph that stands for no DAG. This is a fault in edgemark.")
+    return dag
+
+
+def _has_triangle(dag: Bools) -> bool:
+    causes, effects = np.nonzero(dag)
+    return bool((dag[causes] & dag.T[effects]).any())

@@ -1,0 +1,48 @@
+"""Whether series that nobody declared to be fMRI may be treated as such."""
+
+import re
+from collections.abc import Iterable
+from pathlib import PurePath
+
+import numpy as np
+from scipy.special import ndtri
+
+from edgemark.diagnostics.serial import inflation
+from edgemark.diagnostics.shape import Shape, shape_of
+from edgemark.discovery.linear.pairs import residual_moments
+from edgemark.discovery.linear.rows import Rows
+from edgemark.numerics.arrays import Bools
+
+# BIDS: the suffix of BOLD data, or of region series taken from it.
+_BOLD_NAME = re.compile(r"(^|[_.-])bold([_.-]|$)|_(atlas|seg)-.*_timeseries", re.IGNORECASE)
+_LEAST_LAG_ONE = 0.1
+_SKEW_LEVEL = 0.001
+# Blur leaves BOLD data faintly skewed. With more skew than this the generic rule does better.
+_MOST_BLURRED_SKEW = 0.3
+
+
+def named_as_bold(files: Iterable[str]) -> bool:
+    names = [PurePath(file).name for file in files]
+    return bool(names) and all(_BOLD_NAME.search(name) for name in names)
+
+
+def residual_shape(rows: Rows, dag: Bools) -> Shape:
+    skew, kurtosis, count = residual_moments(rows.sample, dag)
+    return shape_of(skew, kurtosis, count / inflation(rows.lags, 3))
+
+
+def has_blurred_positive_skew(raw: Rows, filtered: Shape, dag: Bools) -> bool:
+    """Whether the series are smooth, and the residuals of `dag` skewed faintly, and none to the left.
+
+    `filtered` is the shape of those residuals once whitened, where sharp innovations would show.
+    """
+    if (
+        not len(raw.lags)
+        or raw.lags[0].mean() < _LEAST_LAG_ONE
+        or np.abs(filtered.skew).mean() > _MOST_BLURRED_SKEW
+    ):
+        return False
+    z = residual_shape(raw, dag).skew_z
+    return bool(
+        z.sum() > -ndtri(_SKEW_LEVEL) * np.sqrt(len(z)) and filtered.skew_z.min() > ndtri(0.05 / len(z))
+    )

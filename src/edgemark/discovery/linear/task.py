@@ -1,0 +1,21 @@
+"""Everything that one linear discovery is given."""
+
+from typing import NamedTuple
+
+from edgemark.data.dataset import Dataset
+from edgemark.data.sample import Sample
+from edgemark.discovery.settings import Settings
+from edgemark.graph.knowledge import Constraints
+from edgemark.numerics.arrays import Bools
+
+
+class Task(NamedTuple):
+    """Arrays follow the order of the sample's names."""
+
+    data: Dataset
+    sample: Sample
+    constraints: Constraints
+    is_exogenous: Bools
+    skeleton: Bools | None
+    settings: Settings
+    jobs: int | None
