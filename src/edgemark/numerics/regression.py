@@ -36,7 +36,7 @@ def room_for_regression(variables: int, regressors: int) -> Regression:
 
 
 @kernel
-def regress(correlation: Floats, target: int, regressors: Ints, count: Index, room: Regression) -> float:
+def regress(correlation: Floats, target: Index, regressors: Ints, count: Index, room: Regression) -> float:
     """The residual variance of `target` given the first `count` regressors. Fills `room`."""
     whitened, inverse, coefficients, covariance, variance, ratio = room
     size = len(correlation)

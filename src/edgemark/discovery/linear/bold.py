@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, log_expit
 
-from edgemark.data.sample import Sample
+from edgemark.discovery.linear.rows import Rows
 from edgemark.diagnostics.serial import inflation
 from edgemark.discovery.linear.asymmetry import Asymmetry, partial_asymmetry, plain_asymmetry
 from edgemark.discovery.linear.directions import Directions, adjacent_pairs
@@ -44,7 +44,8 @@ class _Verdict(NamedTuple):
 class Bold:
     """A sample's asymmetries, and the steps that use them."""
 
-    def __init__(self, sample: Sample, lags: Floats, allowed: Bools, jobs: int | None) -> None:
+    def __init__(self, rows: Rows, allowed: Bools, jobs: int | None) -> None:
+        sample, lags, _ = rows
         self.sample, self.allowed, self.jobs = sample, allowed, jobs
         self.inflation = inflation(lags, 3)
         self.independent_rows = sample.shared_rows / inflation(lags, 2)

@@ -5,30 +5,31 @@ from scipy.special import chdtri
 
 from edgemark.discovery.linear.pairs import partials
 from edgemark.discovery.linear.prices import default_level
-from edgemark.discovery.linear.score import Fit
+from edgemark.discovery.linear.score import TIE, Fit
 from edgemark.numerics.arrays import Bools, Floats, Ints
 
-# Log odds of an arrow being right, fitted on simulated linear data; see docs/discover.md.
-_WEIGHTS = (0.0, 1.0)
+# An arrow's log odds per square root of its support, fitted on simulated tables and BOLD series.
+# Series sampled more slowly than their effects act only approximate the model, and mislead more often.
+_TABLE_WEIGHT, _SERIES_WEIGHT = 0.62, 0.38
 # The support of an arrow that knowledge gives.
 _KNOWN = 1e3
 
 
-def collider_odds(fit: Fit, arc: Bools, dag: Bools, pairs: Ints, allowed: Bools) -> Floats:
+def collider_odds(fit: Fit, arc: Bools, dag: Bools, pairs: Ints, allowed: Bools, in_time: bool) -> Floats:
     """The log odds of a -> b for each pair: 0 where the class `arc`, with member `dag`, has no arrow."""
     a, b = pairs.T
     way = arc[a, b].astype(np.float64) - arc[b, a]
     arrows = np.where(way[:, None] > 0, pairs, pairs[:, ::-1])[way != 0]
     odds = np.zeros(len(pairs))
-    odds[way != 0] = _WEIGHTS[0] + _WEIGHTS[1] * np.log1p(support(fit, dag, arrows, allowed))
-    return way * odds
+    odds[way != 0] = np.sqrt(np.maximum(_support(fit, dag, arrows, allowed), TIE))
+    return way * odds * (_SERIES_WEIGHT if in_time else _TABLE_WEIGHT)
 
 
-def support(fit: Fit, dag: Bools, arrows: Ints, allowed: Bools) -> Floats:
+def _support(fit: Fit, dag: Bools, arrows: Ints, allowed: Bools) -> Floats:
     """The least rise in loss among three ways of turning each arrow x -> y round.
 
-    Turn it alone; or give both ends the same parents, at the default cost of each; or, where only x has parents
-    of its own, turn those too.
+    Turn it alone; or first give both ends the same parents, at the default cost of each; or, where only
+    x has parents of its own, turn those too.
     """
     x, y = arrows.T
     of_x, of_y = dag.T[x], dag.T[y]
@@ -39,7 +40,8 @@ def support(fit: Fit, dag: Bools, arrows: Ints, allowed: Bools) -> Floats:
     only_x = of_x & ~of_y
     only_y = np.count_nonzero(of_y & ~of_x, axis=1) - 1
     cost = chdtri(len(fit.rows), default_level(fit)) - len(fit.rows)
-    found = np.clip(alone, 0, cost * (np.count_nonzero(only_x, axis=1) + only_y))
+    # Where turning alone would gain, the search did not only because it would close a cycle.
+    found = np.minimum(np.where(alone < 0, np.inf, alone), cost * (np.count_nonzero(only_x, axis=1) + only_y))
     found[~allowed[y, x]] = _KNOWN
 
     arrow, above = np.nonzero(only_x & (only_y == 0)[:, None])

@@ -9,16 +9,18 @@ from edgemark.graph.paths import find_cycle
 from edgemark.numerics.arrays import Bools, Floats, Ints
 
 _MOST_PASSES = 12
+_SUREST = 0.999
 # An arrow x -> y passes on this share of its log odds to y - z, which would otherwise make a new collider.
 _PASSED_ON, _MOST_PASSED_ON = 0.9, 4.0
 
 
 def generic_directions(
-    dependence: Dependence, arc: Bools, class_odds: Floats, free: Bools, certainty: float
+    dependence: Dependence, arc: Bools, class_odds: Floats, free: Bools, certainty: float, keeps_class: bool
 ) -> Directions:
     """Add to the class `arc` the arrows that reach `certainty`, and withdraw those that the noise refutes.
 
-    `class_odds` are the Gaussian log odds of a -> b. Only `free` pairs may change.
+    `class_odds` are the Gaussian log odds of a -> b. Only `free` pairs may change. Unless it
+    `keeps_class`, the class's arrows must reach `certainty` too.
     """
     pairs = dependence.pairs
     a, b = pairs.T
@@ -29,20 +31,24 @@ def generic_directions(
         arrows[a, b], arrows[b, a] = way > 0, way < 0
         implied = _implied(arc, pairs, np.where(in_class == 0, np.abs(way) * odds, 0))
         odds = np.where(free, class_odds + implied + dependence.odds(arrows), np.copysign(np.inf, in_class))
-        before, way = way, _drawn(odds, in_class, certainty)
+        before, way = way, drawn(odds, in_class * keeps_class, certainty)
         if find_cycle(np.where(way[:, None] > 0, pairs, pairs[:, ::-1])[way != 0].tolist()):
             odds = _without_cycles(len(arc), pairs, odds)
-            way = _drawn(odds, in_class, certainty)
+            way = drawn(odds, in_class * keeps_class, certainty)
         if (before == way).all():
             break
-    probability = np.clip(expit(odds), 0.001, 0.999)
-    return Directions(pairs, way > 0, way < 0, probability, np.zeros(len(pairs)))
+    return directed(pairs, way, odds)
 
 
-def _drawn(odds: Floats, in_class: Floats, certainty: float) -> Floats:
-    """1 for a -> b, -1 for b -> a, 0 for neither."""
-    is_drawn = (np.minimum(expit(np.abs(odds)), 0.999) >= certainty) | (in_class * odds > 0)
+def drawn(odds: Floats, kept: Floats, certainty: float) -> Floats:
+    """1 for a -> b, -1 for b -> a, 0 for neither. An arrow in `kept` needs only the odds on its side."""
+    is_drawn = (np.minimum(expit(np.abs(odds)), _SUREST) >= certainty) | (kept * odds > 0)
     return np.where(odds >= 0, 1.0, -1.0) * is_drawn
+
+
+def directed(pairs: Ints, way: Floats, odds: Floats) -> Directions:
+    probability = np.clip(expit(odds), 1 - _SUREST, _SUREST)
+    return Directions(pairs, way > 0, way < 0, probability, np.zeros(len(pairs)))
 
 
 def _implied(arc: Bools, pairs: Ints, added: Floats) -> Floats:

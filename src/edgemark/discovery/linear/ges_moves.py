@@ -175,7 +175,7 @@ def _worth_of_parent(judge: Judge, graph: Pdag, x: Index, y: Index, is_parent_of
 
 
 @kernel
-def _touches_all(arc: Bools, node: int, nodes: Ints, start: Index, stop: Index) -> bool:
+def _touches_all(arc: Bools, node: Index, nodes: Ints, start: Index, stop: Index) -> bool:
     touches = True
     for i in range(start, stop):
         touches &= arc[node, nodes[i]] or arc[nodes[i], node]
@@ -196,7 +196,7 @@ def _can_be_parents(graph: Pdag, y: Index, is_parent: Bools) -> bool:
 
 
 @kernel
-def _direct_edges(graph: Pdag, node: int, is_parent: Bools) -> None:
+def _direct_edges(graph: Pdag, node: Index, is_parent: Bools) -> None:
     """Point each undirected edge at `node` if its other end is marked, and otherwise away."""
     arc, around, degree = graph
     for i in range(degree[node]):

@@ -1,7 +1,6 @@
 """Each way of directing a searched graph, with the notes that explain it."""
 
 import numpy as np
-from scipy.special import expit
 
 from edgemark.data.dataset import counted
 from edgemark.diagnostics.serial import inflation
@@ -10,7 +9,7 @@ from edgemark.discovery.linear.bold import Bold
 from edgemark.discovery.linear.colliders import collider_odds
 from edgemark.discovery.linear.dependence import Dependence
 from edgemark.discovery.linear.directions import Directions, adjacent_pairs, directions_of
-from edgemark.discovery.linear.generic import generic_directions
+from edgemark.discovery.linear.generic import directed, drawn, generic_directions
 from edgemark.discovery.linear.prices import fit_of
 from edgemark.discovery.linear.published import RULES, fask
 from edgemark.discovery.linear.rows import Rows
@@ -25,18 +24,20 @@ def by_class(task: Task, rows: Rows, dag: Bools, shape: Shape | None) -> tuple[D
     """The arrows of the DAG's equivalence class and, given its residuals' `shape`, those that it adds."""
     allowed, certainty = task.constraints.allowed, task.settings.certainty
     arc, pairs = completed(dag, allowed), adjacent_pairs(dag)
-    odds = collider_odds(fit_of(*rows), arc, dag, pairs, allowed)
+    odds = collider_odds(fit_of(rows), arc, dag, pairs, allowed, rows.in_time)
+    # In a time series the class's own arrows are less sure, so they too must reach `certainty`.
+    is_trusted = shape is None or not rows.in_time or task.settings.is_published
+    notes = [
+        "Arrows are those that all equivalent graphs share"
+        + ("." if is_trusted else f", where their probability is {certainty:g} or more.")
+    ]
     if shape is None or (shape.is_gaussian and certainty > 0.5):
-        why = "" if shape is None else "The residuals look Gaussian, so they add no direction. "
-        note = f"{why}Arrows are those that all equivalent graphs share."
-        return directions_of(arc & ~arc.T, pairs, expit(odds)), [note]
+        way = drawn(odds, np.sign(odds) * is_trusted, certainty) * (odds != 0)
+        return directed(pairs, way, odds), notes + ["The residuals look Gaussian, and add none."] * bool(shape)
     dependence = Dependence(rows.sample, inflation(rows.lags, 3), pairs, task.jobs)
     free = (allowed & allowed.T)[pairs[:, 0], pairs[:, 1]]
-    directions = generic_directions(dependence, arc, odds, free, certainty)
-    notes = [
-        "Arrows are those that all equivalent graphs share, and those that non-Gaussian residuals "
-        f"support with probability {certainty:g} or more."
-    ]
+    directions = generic_directions(dependence, arc, odds, free, certainty, is_trusted)
+    notes.append(f"Non-Gaussian residuals add or turn an arrow at probability {certainty:g} or more.")
     if misfits := int(dependence.misfit.sum()):
         notes.append(
             f"For {counted(misfits, 'edge')} a linear effect with independent noise fits neither way, "

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.special import chdtrc, chdtri
 
-from edgemark.data.sample import Sample
+from edgemark.discovery.linear.rows import Rows
 from edgemark.diagnostics.serial import inflation
 from edgemark.discovery.linear.score import Fit, Price
 from edgemark.numerics.arrays import Floats
@@ -13,9 +13,8 @@ from edgemark.numerics.arrays import Floats
 MOST_PARENTS = 100
 
 
-def fit_of(sample: Sample, lags: Floats) -> Fit:
-    """Each subject weighs as many rows as are independent, given autocorrelations `lags`."""
-    return Fit(sample.correlations, sample.present, (sample.lengths - sample.spent) / inflation(lags, 2))
+def fit_of(rows: Rows) -> Fit:
+    return Fit(rows.sample.correlations, rows.sample.present, rows.independent)
 
 
 def default_level(fit: Fit) -> float:

@@ -17,18 +17,20 @@ class Rows(NamedTuple):
 
     sample: Sample
     lags: Floats
+    in_time: bool
 
     @property
-    def independent(self) -> float:
-        return float((self.sample.lengths - self.sample.spent).sum() / inflation(self.lags, 2))
+    def independent(self) -> Floats:
+        """How many independent rows each subject's are worth to a correlation."""
+        return (self.sample.lengths - self.sample.spent) / inflation(self.lags, 2)
 
 
 def independent(sample: Sample) -> Rows:
-    return Rows(sample, np.empty((0, len(sample.names))))
+    return Rows(sample, np.empty((0, len(sample.names))), False)
 
 
 def serial(sample: Sample) -> Rows:
-    return Rows(sample, autocorrelations(sample))
+    return Rows(sample, autocorrelations(sample), True)
 
 
 def filtered(sample: Sample) -> Rows:

@@ -75,7 +75,7 @@ def _as_generic(task: Task, in_time: bool) -> _Outcome:
     if shape and in_time and settings.signal == "auto":
         raw = serial(task.sample)
         if has_blurred_positive_skew(raw, shape, searched.dag):
-            bold = Bold(*raw, task.constraints.allowed, task.jobs)
+            bold = Bold(raw, task.constraints.allowed, task.jobs)
             if bold.is_asymmetric(searched.dag | searched.dag.T):
                 outcome = _as_bold(task, raw, bold)
                 why = (
@@ -94,8 +94,8 @@ def _as_bold(task: Task, rows: Rows, bold: Bold | None = None) -> _Outcome:
     settings = task.settings
     is_tuned = not settings.is_published and task.skeleton is None
     if not is_tuned and settings.orient != "auto":
-        return _as_generic(task, in_time=len(rows.lags) > 0)._replace(signal="bold")
-    bold = bold or Bold(*rows, task.constraints.allowed, task.jobs)
+        return _as_generic(task, rows.in_time)._replace(signal="bold")
+    bold = bold or Bold(rows, task.constraints.allowed, task.jobs)
     searched = search(task, rows, bold)
     notes = _refuse_determined(task, searched.dag) + _row_notes(task, rows)
     skeleton = searched.dag | searched.dag.T
@@ -153,7 +153,7 @@ def _row_notes(task: Task, rows: Rows) -> list[str]:
     if task.settings.is_published:
         return ["These rows are autocorrelated, which the published score ignores. Expect false edges."]
     after = "" if rows.sample is task.sample else " once their shared lag-1 correlation is filtered out"
-    return [f"The {total:,} rows count as {rows.independent:,.0f} independent ones{after}."]
+    return [f"The {total:,} rows count as {rows.independent.sum():,.0f} independent ones{after}."]
 
 
 def _kind_of(directions: Directions, size: int) -> GraphKind:

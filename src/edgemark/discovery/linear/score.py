@@ -37,7 +37,7 @@ def scratch_for(fit: Fit, parents: int) -> tuple[Regression, Floats]:
 
 
 @kernel
-def has_family(present: Bools, subject: int, node: int, parents: Ints, count: Index) -> bool:
+def has_family(present: Bools, subject: int, node: Index, parents: Ints, count: Index) -> bool:
     has = present[subject, node]
     for i in range(count):
         has &= present[subject, parents[i]]
@@ -46,7 +46,7 @@ def has_family(present: Bools, subject: int, node: int, parents: Ints, count: In
 
 @kernel
 def deviance(
-    fit: Fit, node: int, parents: Ints, count: Index, least: float, room: Regression, gains: Floats
+    fit: Fit, node: Index, parents: Ints, count: Index, least: float, room: Regression, gains: Floats
 ) -> float:
     """The sum of rows x ln(residual variance) over the subjects that have the node and its parents.
 

@@ -40,7 +40,7 @@ def search(task: Task, rows: Rows, bold: Bold | None) -> Searched:
         )
     if settings.is_published:
         rows = independent(task.sample)
-    fit = fit_of(*rows)
+    fit = fit_of(rows)
     if settings.method == "ges":
         fit = _as_one_subject(task.sample, fit)
     penalty = settings.penalty
@@ -99,7 +99,7 @@ def _tuned(task: Task, sample: Sample, fit: Fit, price: Price, constraints: Cons
 
 def _on_skeleton(task: Task, skeleton: Bools, rows: Rows) -> Bools:
     """The skeleton, pointed along the order that fits best when its edges are free and no others exist."""
-    fit = fit_of(*rows) if rows.sample.complete else _as_one_subject(rows.sample, fit_of(*rows))
+    fit = fit_of(rows) if rows.sample.complete else _as_one_subject(rows.sample, fit_of(rows))
     price = bic_price(fit, 0, int(skeleton.sum(axis=0).max()))
     within = task.constraints._replace(allowed=task.constraints.allowed & skeleton)
     order = order_search(
