@@ -16,7 +16,9 @@ def test_saved_files_hold_the_data_and_the_truth(made, tmp_path):
     folder = tmp_path / "new" / "study"
     made.save(folder)
     assert sorted(path.name for path in folder.iterdir()) == ["sub-01.tsv", "sub-02.tsv", "truth.csv"]
-    assert (folder / "truth.csv").read_text("utf-8") == "source,mark,target\nL Amygdala,-->,Größe\n"
+    assert (folder / "truth.csv").read_text(
+        "utf-8-sig"
+    ) == '"source","mark","target"\n"L Amygdala","-->","Größe"\n'
     table = pd.read_csv(folder / "sub-02.tsv", sep="\t")
     assert tuple(table.columns) == made.data.names
     np.testing.assert_allclose(table, made.data.subjects[1].runs[0], atol=1e-6)

@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from edgemark.errors import InputError
+from edgemark.errors import InputError, listed
 
 _DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".1d", ".npy", ".npz")
 _BIDS_SUBJECT = re.compile(r"sub-[A-Za-z0-9]+(?=_[A-Za-z]|$)")
 
 
-def files_at(given: str | os.PathLike[str]) -> list[str]:
-    """The file itself, the data files directly in a folder, or the matches of a glob, sorted."""
+def files_at(given: str | os.PathLike[str]) -> tuple[list[str], list[str]]:
+    """The file itself, the data files directly in a folder, or the matches of a glob, sorted; and notes."""
     text = os.fspath(given)
     path = Path(os.path.expanduser(text))  # noqa: PTH111  Path.expanduser raises on "~$lock.csv"
     if text and os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises on text too long for a name
@@ -24,13 +24,22 @@ def files_at(given: str | os.PathLike[str]) -> list[str]:
                 f"{text}: expected files ending in {', '.join(_DATA_SUFFIXES)}, found none in this folder. "
                 f'For files further down, use a glob such as "{path / "**" / "*.tsv"}".'
             )
-        return sorted(inside)
+        return _subject_files(text, sorted(inside))
     if text and os.path.exists(path):  # noqa: PTH110
-        return [text]
+        return [text], []
     matches = [match for match in glob.glob(str(path), recursive=True) if Path(match).is_file()]  # noqa: PTH207
     if not matches:
         raise InputError(f'No file matches "{text}". Check the spelling and the working folder.')
-    return sorted(matches)
+    return sorted(matches), []
+
+
+def _subject_files(folder: str, files: list[str]) -> tuple[list[str], list[str]]:
+    """Beside files named sub-*, others such as participants.tsv or truth.csv are not subjects."""
+    subjects = [file for file in files if Path(file).name.casefold().startswith("sub-")]
+    if len(subjects) in (0, len(files)):
+        return files, []
+    others = listed(Path(file).name for file in files if file not in subjects)
+    return subjects, [f"{folder}: read the files named sub-*, and not {others}."]
 
 
 def _is_data_file(file: Path) -> bool:

@@ -91,9 +91,12 @@ def read(
     given = list(paths) if isinstance(paths, list | tuple) else [paths]
     if not given:
         raise InputError("Expected at least one file, DataFrame or array, found an empty list.")
-    sources = [
-        each for item in given for each in (files_at(item) if isinstance(item, str | os.PathLike) else [item])
-    ]
+    sources: list[object] = []
+    notes: list[str] = []
+    for item in given:
+        found, said = files_at(item) if isinstance(item, str | os.PathLike) else ([item], [])
+        sources += found
+        notes += said
     files = [source for source in sources if isinstance(source, str)]
     subject_of = subjects_of(files) if files else {}
 
@@ -114,7 +117,8 @@ def read(
             own = _tables_in_memory(source, name if len(sources) > 1 else "The data", options)
         prefix = f"{name}: " if len(sources) > 1 else ""
         tables += [replace(table, subject=prefix + table.subject if len(own) > 1 else name) for table in own]
-    notes = [f"Skipped as the same as a file already read: {listed(repeats)}."] if repeats else []
+    if repeats:
+        notes.append(f"Skipped as the same as a file already read: {listed(repeats)}.")
     return assemble(tables, options, {file: digest for digest, file in file_by_hash.items()}, notes)
 
 

@@ -1,11 +1,12 @@
 """Results to and from a folder. docs/results.md describes the format, which later releases must open."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from hashlib import sha256
-from os import PathLike
+from os import R_OK, PathLike, access, fspath
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 from edgemark.errors import InputError
@@ -48,22 +49,35 @@ def save(result: Discovery, folder: str | PathLike[str], png: bytes) -> Path:
     }
     text = json.dumps(document, indent=1, allow_nan=False)
     contents[RESULT_FILE] = f"{text}\n".encode()
-    try:
-        check_folder(folder, result.files)
+    check_folder(folder, result.files)
+    with _refusing_os_errors(folder):
         _write_together(folder, contents)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot save here ({error.strerror}). Choose another folder.") from None
     return folder / RESULT_FILE
 
 
 def check_folder(folder: str | PathLike[str], inputs: Mapping[str, str]) -> None:
-    """Refuse a folder where saving would lose a file. `inputs` gives the SHA-256 of each input file.
+    """Refuse a folder where saving would fail or lose a file. `inputs` gives the SHA-256 of each input.
 
     A file may be replaced only if the result beside it vouches for it, and it is not an input.
     """
     folder = Path(folder).expanduser()
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder}: expected a folder to save in, found a file. Choose another name.")
+    with _refusing_os_errors(folder):
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"{folder}: expected a folder to save in, found a file. Choose another name.")
+        # Only writing shows that it can be done: permissions miss a read-only or full disk.
+        TemporaryFile(dir=next(filter(Path.exists, (folder, *folder.absolute().parents)))).close()
+        _refuse_loss(folder, inputs)
+
+
+@contextmanager
+def _refusing_os_errors(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{folder}: cannot save here ({error.strerror}). Choose another folder.") from None
+
+
+def _refuse_loss(folder: Path, inputs: Mapping[str, str]) -> None:
     earlier = _earlier_outputs(folder / RESULT_FILE)
     for file in filter(Path.exists, (folder / name for name in (RESULT_FILE, EDGES_FILE, FIGURE_FILE))):
         digest = digest_of(file) if file.is_file() else "not a file"
@@ -85,6 +99,13 @@ def is_saved_table(file: Path) -> bool:
 
 def digest_of(file: Path) -> str:
     return sha256(file.read_bytes()).hexdigest()
+
+
+def digests_of(*given: object) -> dict[str, str]:
+    """The SHA-256 of those of `given` that are files, so that saving cannot overwrite them."""
+    paths = {fspath(each): Path(each).expanduser() for each in given if isinstance(each, str | PathLike)}
+    # Whoever reads a file reports what is wrong with it.
+    return {name: digest_of(path) for name, path in paths.items() if access(path, R_OK) and path.is_file()}
 
 
 def _document(file: Path) -> dict[str, Any]:

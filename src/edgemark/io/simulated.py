@@ -7,6 +7,7 @@ import pandas as pd
 from edgemark.data.dataset import Dataset
 from edgemark.errors import InputError, listed
 from edgemark.graph.graph import Edge, Graph
+from edgemark.results.tables import csv_of
 
 
 def write_study(data: Dataset, truth: Graph, folder: Path, decimals: int) -> None:
@@ -22,6 +23,7 @@ def write_study(data: Dataset, truth: Graph, folder: Path, decimals: int) -> Non
                 folder / f"{subject.name}.tsv", sep="\t", index=False, float_format=f"%.{decimals}f", mode="x"
             )
         edges = pd.DataFrame(list(truth.edges), columns=list(Edge._fields))
-        edges.to_csv(folder / "truth.csv", index=False, mode="x")
+        with (folder / "truth.csv").open("xb") as file:
+            file.write(csv_of(edges))
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from error

@@ -1,0 +1,5 @@
+"""`python -m edgemark`."""
+
+from edgemark.cli import main
+
+raise SystemExit(main())

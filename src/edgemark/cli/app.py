@@ -1,0 +1,48 @@
+"""The commands, and the exit status of each outcome. A command prints its result and returns its notes."""
+
+from collections.abc import Sequence
+from inspect import signature
+
+from cyclopts import App, CycloptsError, Parameter
+
+from edgemark.cli import simulate
+from edgemark.cli.compare import compare
+from edgemark.cli.discover import discover
+from edgemark.cli.flags import with_flags
+from edgemark.cli.terminal import tell, tolerate_any_encoding
+from edgemark.errors import InputError
+from edgemark.version import __version__
+
+BAD_INPUT = 2
+
+app = App(
+    name="edgemark",
+    help="Causal discovery that says how sure it is.",
+    version=__version__,
+    help_format="plaintext",
+    default_parameter=Parameter(negative_iterable=(), negative_none=()),
+)
+app.command(discover)
+app.command(compare)
+simulations = App(name="simulate", help="Write data whose graph is known.")
+simulations.command(simulate.linear)
+simulations.command(simulate.bold)
+app.command(simulations)
+
+
+def run(arguments: Sequence[str] | None) -> int:
+    tolerate_any_encoding()
+    try:
+        command, bound, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
+    except CycloptsError as error:
+        tell(f"{error} Add --help to see the usage.", label="Error: ")
+        return BAD_INPUT
+    options = signature(command).parameters
+    try:
+        notes = command(*bound.args, **bound.kwargs)
+    except InputError as error:
+        tell(with_flags(str(error), options), label="Error: ")
+        return BAD_INPUT
+    for note in notes or ():
+        tell(with_flags(note, options), label="Note: ")
+    return 0

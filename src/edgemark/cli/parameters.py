@@ -1,0 +1,33 @@
+"""Kinds of option that commands share, and their values as the library takes them."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from edgemark.errors import InputError
+
+# On or absent, with no --no-... form.
+Switch = Annotated[bool, Parameter(negative=(), show_default=False)]
+
+
+def kinds_of(pairs: Sequence[str] | None) -> dict[str, str]:
+    kinds: dict[str, str] = {}
+    for pair in pairs or ():
+        name, equals, kind = pair.rpartition("=")  # a name may hold "=", and a kind does not
+        if not equals:
+            raise InputError(f'kinds: expected NAME=KIND, such as site=categorical, found "{pair}".')
+        if kinds.setdefault(name, kind) != kind:
+            raise InputError(f'kinds: "{name}" is given as both {kinds[name]} and {kind}. Keep one.')
+    return kinds
+
+
+def subject_of(column: str | None, no_subject: bool) -> str | Literal[False] | None:
+    if no_subject and column is not None:
+        raise InputError("--subject and --no-subject contradict each other. Keep one.")
+    return False if no_subject else column
+
+
+def separator_of(typed: str | None) -> str | None:
+    """A tab is hard to type in a shell."""
+    return "\t" if typed in ("tab", r"\t") else typed

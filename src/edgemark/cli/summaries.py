@@ -1,0 +1,54 @@
+"""Each result as lines for a person to read."""
+
+from edgemark.cli.tables import table_lines
+from edgemark.data.dataset import Dataset, counted
+from edgemark.errors import listed
+from edgemark.graph.comparison import Comparison
+from edgemark.results.discovery import Discovery
+
+MOST_EDGES = 40
+
+
+def size_of(data: Dataset) -> str:
+    counts = {"variable": len(data.names), "subject": len(data.subjects), "row": data.rows}
+    return ", ".join(counted(count, noun) for noun, count in counts.items())
+
+
+def discovery_lines(found: Discovery, data: Dataset) -> list[str]:
+    graph = found.graph
+    kind = graph.kind if graph.kind == "mixed" else graph.kind.upper()
+    undirected = sum(edge.mark == "---" for edge in graph.edges)
+    lines = [f"Data:  {size_of(data)}", f"Graph: {kind}, {counted(len(graph.edges), 'edge')}"]
+    if undirected:
+        lines[-1] += f", {undirected:,} of undecided direction (---)"
+    if not graph.edges:
+        return lines
+    lines += ["", *_edge_lines(found)]
+    joined = {name for edge in graph.edges for name in (edge.source, edge.target)}
+    if alone := sorted(set(graph.names) - joined):
+        lines.append(f"Unconnected: {listed(alone)}")
+    return lines
+
+
+def _edge_lines(found: Discovery) -> list[str]:
+    edges = found.edges.drop(columns="sign")  # the strength shows it
+    strongest = edges["strength"].abs().fillna(0).nlargest(MOST_EDGES).index
+    shown = edges[edges.index.isin(strongest)]
+    lines, left_out = table_lines({title: shown[title].tolist() for title in shown.columns}, essential=3)
+    if len(shown) < len(edges):
+        left_out.insert(0, counted(len(edges) - len(shown), "weaker edge"))
+    if left_out:
+        lines.append(f"Not shown: {', '.join(left_out)}. See --json, or edges.csv with --out FOLDER.")
+    return lines
+
+
+def comparison_lines(score: Comparison) -> list[str]:
+    rows = score.adjacencies, score.arrows
+    attributes = {
+        title: title.lower() for title in ("precision", "recall", "F1", "correct", "extra", "missed")
+    }
+    columns = {title: [getattr(row, name) for row in rows] for title, name in attributes.items()}
+    lines, left_out = table_lines({"": ["adjacencies", "arrows"], **columns}, essential=4)
+    if left_out:
+        lines.append(f"Not shown: {', '.join(left_out)}. See --json.")
+    return [*lines, f"Structural Hamming distance: {score.shd}"]
