@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from edgemark.cli.interruption import abandoned_on_interrupt
-from edgemark.cli.parameters import Switch, kinds_of, separator_of, subject_of
+from edgemark.cli.parameters import Switch, check_out, kinds_of, separator_of, subject_of
 from edgemark.cli.progress import progress
 from edgemark.cli.terminal import show, show_json
 
@@ -31,6 +31,7 @@ def discover(
     certainty: Annotated[float, _METHOD] = 0.8,
     penalty: Annotated[float | None, _METHOD] = None,
     no_triangles: Annotated[Switch, _METHOD] = False,
+    remove_global: Annotated[bool | None, _METHOD] = None,
     effort: Annotated[int | None, _METHOD] = None,
     time: Annotated[bool | None, _METHOD] = None,
     jobs: Annotated[int | None, _METHOD] = None,
@@ -62,6 +63,7 @@ def discover(
         certainty: The least probability at which non-Gaussian evidence draws an arrow; 0.5 directs all.
         penalty: The BIC's penalty discount, in place of the default cost of a parent.
         no_triangles: Raise the penalty until no three variables are all adjacent.
+        remove_global: Whether to regress out the mean of all variables. Chosen from the data if not given.
         effort: Rounds of further search; 0 is the quickest. Chosen by size if not given.
         time: Whether rows are consecutive in time. Inferred if not given.
         jobs: Workers. Every core if not given.
@@ -77,6 +79,7 @@ def discover(
         array: The array of an .npz file to read. Repeatable.
         transpose: Each row of the files is a variable.
     """
+    check_out(out)
     with abandoned_on_interrupt(), progress():
         import edgemark as em
         from edgemark.cli.summaries import discovery_lines
@@ -109,6 +112,7 @@ def discover(
             certainty=certainty,
             penalty=penalty,
             no_triangles=no_triangles,
+            remove_global=remove_global,
             effort=effort,
             jobs=jobs,
             rng=rng,

@@ -11,6 +11,12 @@ from edgemark.errors import InputError
 Switch = Annotated[bool, Parameter(negative=(), show_default=False)]
 
 
+def check_out(folder: str | None) -> None:
+    """An unset shell variable would otherwise mean the working folder."""
+    if folder == "":
+        raise InputError("out: expected a folder, found nothing. For the working folder, give a full stop.")
+
+
 def kinds_of(pairs: Sequence[str] | None) -> dict[str, str]:
     kinds: dict[str, str] = {}
     for pair in pairs or ():

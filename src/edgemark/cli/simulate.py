@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import edgemark as em
 from edgemark.cli.interruption import abandoned_on_interrupt
+from edgemark.cli.parameters import check_out
 from edgemark.cli.progress import progress
 from edgemark.cli.terminal import show
 
@@ -92,6 +93,7 @@ def _write(
     from edgemark.data.dataset import counted
     from edgemark.io.graphs import as_graph
 
+    check_out(out)
     with abandoned_on_interrupt(), progress():
         made = simulator(graph=None if graph is None else as_graph(graph), **options)
     made.save(out, decimals=decimals)

@@ -9,6 +9,8 @@ import textwrap
 from contextlib import suppress
 from typing import Any, TextIO
 
+from edgemark.errors import InputError
+
 # Control characters, and the marks that break a line or reverse its direction.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LEAST_WIDTH = 20
@@ -57,6 +59,9 @@ def write(stream: TextIO, text: str) -> None:
     try:
         stream.write(text)
         stream.flush()
-    except BrokenPipeError:
-        # The reader has all that it wants, as with `| head`. Python would flush again on exit, and complain.
+    except OSError as error:
+        # Python would flush again on exit, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        # The reader of a closed pipe has all that it wants, as with `| head`.
+        if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+            raise InputError(f"Cannot write the output ({error.strerror}). Send it elsewhere.") from None

@@ -94,9 +94,12 @@ def read(
     sources: list[object] = []
     notes: list[str] = []
     for item in given:
-        found, said = files_at(item) if isinstance(item, str | os.PathLike) else ([item], [])
-        sources += found
-        notes += said
+        if isinstance(item, str | os.PathLike):
+            found, said = files_at(item)
+            sources += found
+            notes += said
+        else:
+            sources.append(item)
     files = [source for source in sources if isinstance(source, str)]
     subject_of = subjects_of(files) if files else {}
 
