@@ -43,6 +43,7 @@ def discover(
     certainty: float = 0.8,
     penalty: float | None = None,
     no_triangles: bool = False,
+    remove_global: bool | None = None,
     effort: int | None = None,
     time: bool | None = None,
     jobs: int | None = None,
@@ -64,6 +65,8 @@ def discover(
         certainty: The least probability at which non-Gaussian evidence draws an arrow; 0.5 directs all.
         penalty: The BIC's penalty discount, in place of the default cost of a parent.
         no_triangles: Raise the penalty by 1 until no three variables are all adjacent, as IMaGES did.
+        remove_global: Whether to regress out the mean of all variables. `None` does so where that
+            makes the tuned search's graph much simpler.
         effort: Rounds of further search; 0 is the quickest. `None` chooses by size and progress.
         time: Whether rows are consecutive in time. `None` infers it.
         jobs: Workers. `None` follows joblib's configuration, and otherwise uses every core.
@@ -75,7 +78,17 @@ def discover(
     check_jobs(jobs)
     dataset = as_dataset(data, time=time)
     settings = Settings(
-        method, orient, hidden, signal, certainty, penalty, no_triangles, effort, dataset.time, seed_of(rng)
+        method,
+        orient,
+        hidden,
+        signal,
+        certainty,
+        penalty,
+        no_triangles,
+        remove_global,
+        effort,
+        dataset.time,
+        seed_of(rng),
     )
     _check_size(dataset)
     known = as_knowledge(knowledge, dataset.names)

@@ -21,6 +21,7 @@ class Settings:
     certainty: float
     penalty: float | None
     no_triangles: bool
+    remove_global: bool | None
     effort: int | None
     time: bool | None
     rng: int
@@ -36,6 +37,8 @@ class Settings:
             check_count("effort", self.effort, 0)
         if self.no_triangles not in (True, False):
             raise InputError(f"no_triangles: expected True or False, found {self.no_triangles!r}.")
+        if self.remove_global not in (True, False, None):
+            raise InputError(f"remove_global: expected True, False or None, found {self.remove_global!r}.")
         if self.hidden not in (False, None):
             raise InputError(
                 f"hidden: every method assumes that there is no hidden common cause, so {self.hidden!r} "

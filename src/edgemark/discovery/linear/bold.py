@@ -9,14 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, log_expit
 
-from edgemark.discovery.linear.rows import Rows
 from edgemark.diagnostics.serial import inflation
 from edgemark.discovery.linear.asymmetry import Asymmetry, partial_asymmetry, plain_asymmetry
 from edgemark.discovery.linear.directions import Directions, adjacent_pairs
 from edgemark.discovery.linear.pairs import parents_of_ends, pooled_correlations
 from edgemark.discovery.linear.pruning import pruned
+from edgemark.discovery.linear.rows import Rows
 from edgemark.discovery.linear.score import Price
 from edgemark.numerics.arrays import Bools, Floats, Ints
+from edgemark.numerics.regression import NOTHING_LEFT
 
 # The factor between an edge's asymmetry and r (1 - r), with its prior. At 0 the skew tells nothing.
 _FACTORS = np.array([0, 0.01, 0.02, 0.035, 0.05, 0.07, 0.1, 0.14, 0.2, 0.28])
@@ -28,7 +29,8 @@ _SHARE_OF_CYCLES = 0.1
 # No one-way edge has a larger factor. Arrows of opposite sign add their asymmetries and cancel in r.
 _LARGEST_FACTOR = 0.3
 _OPPOSED_DOUBT = 2.0
-_COLLIDER_WEIGHT, _MOST_COLLIDER_EVIDENCE = 0.25, 3.0
+# Gains in log likelihood, and the log odds that they give.
+_COLLIDER_CURVE = ((-3, 0, 5), (-0.45, 0, 2.5))
 # Weights of: 1, the log likelihood ratio, the partial correlation, the factor.
 _CYCLE_WEIGHTS = (-10.1, 0.64, 12.4, 21.1)
 # Some directions come out wrong however many rows there are, as when strengths change over time.
@@ -149,16 +151,21 @@ class Bold:
         forward, backward, one_way, cycle = np.logaddexp.reduce(
             from_others + np.array([forward, backward, one_way, cycle]), axis=1
         )
-        colliders = _COLLIDER_WEIGHT * self._collider_evidence(pairs, arrows)
+        colliders = self._collider_odds(pairs, arrows)
         return _Verdict(forward - backward + colliders, cycle - one_way, np.exp(posterior))
 
-    def _collider_evidence(self, pairs: Ints, arrows: Bools) -> Floats:
-        """The Gaussian log likelihood ratio of a -> b to b -> a, the other arrows staying, within limits."""
-        into_a, into_b = (pooled_correlations(self.sample, pairs, arrows.T[end]) for end in pairs.T)
-        evidence = (
-            self.independent_rows[pairs[:, 0], pairs[:, 1]] / 2 * np.log((1 - into_a**2) / (1 - into_b**2))
-        )
-        return np.clip(evidence, -_MOST_COLLIDER_EVIDENCE, _MOST_COLLIDER_EVIDENCE)
+    def _collider_odds(self, pairs: Ints, arrows: Bools) -> Floats:
+        """The log odds of a -> b from how each end's other parents change the pair's likelihood.
+
+        A parent that strengthens the correlation marks a collider. One that weakens it says less, since
+        measurement noise has the same effect.
+        """
+        a, b = pairs.T
+        given = np.array([pooled_correlations(self.sample, pairs, arrows.T[end]) for end in (a, b)])
+        unexplained = np.maximum(1 - self.sample.pooled[a, b] ** 2, NOTHING_LEFT)
+        gains = self.independent_rows[a, b] / 2 * np.log(unexplained / (1 - given**2))
+        into_a, into_b = np.interp(gains, *_COLLIDER_CURVE)
+        return into_b - into_a
 
 
 def _log_density(deviation: Floats, spread: Floats) -> Floats:

@@ -10,7 +10,7 @@ from edgemark.numerics.arrays import Bools, Floats, Ints
 
 # An arrow's log odds per square root of its support, fitted on simulated tables and BOLD series.
 # Series sampled more slowly than their effects act only approximate the model, and mislead more often.
-_TABLE_WEIGHT, _SERIES_WEIGHT = 0.62, 0.38
+_TABLE_WEIGHT, _SERIES_WEIGHT = 0.62, 0.34
 # The support of an arrow that knowledge gives.
 _KNOWN = 1e3
 

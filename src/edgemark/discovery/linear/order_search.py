@@ -23,6 +23,8 @@ _COLD = (0.001, 8)
 _COLD_START: Sweeps = ((0.001, 3), (0.001, 3), (0.001, 5))
 _MOST_COLD_SWEEPS = 50
 _SAME_LOSS = 0.01
+# Default effort starts no round after so many, or after this many subjects x variables x parent sets.
+_MOST_ROUNDS, _WORK_BY_DEFAULT = 12, 30_000_000
 # Subjects x variables x nodes that one kernel call may take on, so that Ctrl-C is heard.
 _WORK_PER_CALL = 50_000
 
@@ -38,11 +40,10 @@ def order_search(
 ) -> Found:
     """The best DAG that two chains find, from opposite orders. Every subject must have every variable.
 
-    Each chain is reheated `effort` times. `None` goes on while they disagree and still improve, up to
-    a number of rounds that falls with size.
+    Each chain is reheated `effort` times. `None` goes on while they disagree and still improve, within
+    a fixed amount of work.
     """
     subjects, size = fit.present.shape
-    work = subjects * size**2
     cost = np.ascontiguousarray(price.cost[:, subjects])
     surcharge = np.ascontiguousarray(np.where(constraints.allowed, price.surcharge, np.inf).T)
     required = np.ascontiguousarray(constraints.required.T)
@@ -54,7 +55,7 @@ def order_search(
 
     def anneal(*tasks: tuple[_Chain, Sweeps]) -> list[Found]:
         return parallel_map(
-            _Chain.anneal, tasks, jobs=jobs, seconds=2e-6 * work, label="Chains", in_place=True
+            _Chain.anneal, tasks, jobs=jobs, seconds=2e-6 * subjects * size**2, label="Chains", in_place=True
         )
 
     # Leaves first does best on most graphs. Root first is right for trees, where heat only does harm.
@@ -64,15 +65,16 @@ def order_search(
         is_tree_like = np.count_nonzero(found.dag) < 1.25 * size
         return _better(found, root_first.anneal(_COLD_START)) if is_tree_like else found
     first, second = anneal((leaves_first, _WARM_START), (root_first, _COLD_START))
-    for _ in range(min(2_000_000 // work, 12) if effort is None else effort):
-        if effort is None and abs(first.loss - second.loss) < _SAME_LOSS:
+    earlier = math.inf
+    for _ in range(_MOST_ROUNDS if effort is None else effort):
+        total, gap = first.loss + second.loss, abs(first.loss - second.loss)
+        # Close together, chains that gain little are done. Far apart, one may yet break through.
+        is_settled = gap < _SAME_LOSS or earlier - total + gap < 3 * leaves_first.unit
+        is_spent = (leaves_first.scored + root_first.scored) * subjects * size > _WORK_BY_DEFAULT
+        if effort is None and (is_settled or is_spent):
             break
-        before = first.loss + second.loss
+        earlier = total
         first, second = anneal((leaves_first, _REHEAT), (root_first, _REHEAT))
-        # A small gain with the chains close together is the usual end; far apart, one may yet break through.
-        unit = leaves_first.unit
-        if effort is None and before - first.loss - second.loss + abs(first.loss - second.loss) < 3 * unit:
-            break
     return _better(first, second)
 
 
@@ -89,7 +91,7 @@ class _Chain:
         self.batch = max(_WORK_PER_CALL // scorer.fit.present.size, 1)
         # Each subject's noise repays 1 of a useless parent's cost.
         self.unit = max(scorer.cost[0] - len(scorer.fit.rows) + 1, 8.0)
-        self.sweeps = 0
+        self.sweeps = self.scored = 0
         self.best = Found(math.inf, np.empty((0, 0), np.bool_), order)
 
     def anneal(self, sweeps: Sweeps) -> Found:
@@ -109,6 +111,7 @@ class _Chain:
         """Reinsert every node once, and return the fall in loss."""
         before = self._loss()
         for nodes in self._batches(self.rng.permutation(self.ordering.order)):
+            known = self.memo.used[0]
             reinsert(
                 self.scorer,
                 self.memo,
@@ -118,6 +121,7 @@ class _Chain:
                 reach * self.unit,
                 self.rng,
             )
+            self.scored += self.memo.used[0] - known
             if is_full(self.memo):
                 self._start_memo(len(self.memo.entries))
         loss = self._loss()

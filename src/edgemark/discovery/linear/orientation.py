@@ -33,7 +33,9 @@ def by_class(task: Task, rows: Rows, dag: Bools, shape: Shape | None) -> tuple[D
     ]
     if shape is None or (shape.is_gaussian and certainty > 0.5):
         way = drawn(odds, np.sign(odds) * is_trusted, certainty) * (odds != 0)
-        return directed(pairs, way, odds), notes + ["The residuals look Gaussian, and add none."] * bool(shape)
+        return directed(pairs, way, odds), notes + ["The residuals look Gaussian, and add none."] * bool(
+            shape
+        )
     dependence = Dependence(rows.sample, inflation(rows.lags, 3), pairs, task.jobs)
     free = (allowed & allowed.T)[pairs[:, 0], pairs[:, 1]]
     directions = generic_directions(dependence, arc, odds, free, certainty, is_trusted)

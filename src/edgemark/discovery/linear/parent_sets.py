@@ -79,7 +79,7 @@ def record(scorer: Scorer, memo: Memo, node: int, key: np.uint64, count: Index) 
     _, entries, members, worth, bits, _, used = memo
     number, start = used[0], used[1]
     stop = start + count
-    last_cost: float = cost[count - 1 if count else 0]
+    last_cost = float(cost[count - 1] if count else cost[0])
     loss = deviance(fit, node, members[start:stop], count, last_cost, room, gains)
     surplus, saving = NONE, TIE
     for i in range(count):

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from scipy.special import chdtrc, chdtri
 
-from edgemark.discovery.linear.rows import Rows
 from edgemark.diagnostics.serial import inflation
+from edgemark.discovery.linear.rows import Rows
 from edgemark.discovery.linear.score import Fit, Price
 from edgemark.numerics.arrays import Floats
 
@@ -15,6 +15,17 @@ MOST_PARENTS = 100
 
 def fit_of(rows: Rows) -> Fit:
     return Fit(rows.sample.correlations, rows.sample.present, rows.independent)
+
+
+def as_one_subject(rows: Rows) -> Fit:
+    """The subjects' standardised rows as one table."""
+    pooled = rows.sample.pooled
+    if not rows.sample.complete:
+        # Correlations from different subjects need not be those of any one table.
+        sizes, axes = np.linalg.eigh(pooled)
+        pooled = (axes * np.maximum(sizes, -sizes[0])) @ axes.T
+        pooled /= np.sqrt(np.outer(pooled.diagonal(), pooled.diagonal()))
+    return Fit(pooled[None], np.ones((1, len(pooled)), np.bool_), rows.independent.sum(keepdims=True))
 
 
 def default_level(fit: Fit) -> float:

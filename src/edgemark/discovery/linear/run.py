@@ -12,6 +12,7 @@ from edgemark.discovery.linear.orientation import by_class, by_rule, by_skew
 from edgemark.discovery.linear.pairs import partials
 from edgemark.discovery.linear.rows import Rows, filtered, independent, is_time, serial
 from edgemark.discovery.linear.searches import Searched, search
+from edgemark.discovery.linear.shared_signal import cleared_of_global_signal
 from edgemark.discovery.linear.signal import has_blurred_positive_skew, named_as_bold, residual_shape
 from edgemark.discovery.linear.table import Row, edge_table
 from edgemark.discovery.linear.task import Task
@@ -46,6 +47,8 @@ def find_graph(task: Task) -> LinearGraph:
     in_time, notes = is_time(task.sample, settings.time, is_bold)
     if by_name:
         notes.append('The file names say that these are BOLD data. If they are not, pass signal="generic".')
+    sample, removal = cleared_of_global_signal(task, in_time)
+    task = task._replace(sample=sample)
     if is_bold:
         outcome = _as_bold(task, serial(task.sample) if in_time else independent(task.sample))
     else:
@@ -53,11 +56,12 @@ def find_graph(task: Task) -> LinearGraph:
     directions = obeying(outcome.directions, task.constraints)
     edges, table = edge_table(task.sample, directions)
     method = "linear" if settings.method == "auto" else settings.method
-    notes += [_method_note(task), *outcome.searched.notes, *outcome.notes]
+    notes += [*removal, _method_note(task), *outcome.searched.notes, *outcome.notes]
     chosen = {
         "method": method,
         "signal": outcome.signal,
         "time": in_time,
+        "remove_global": bool(removal),
         "penalty": outcome.searched.penalty,
     }
     return LinearGraph(edges, _kind_of(directions, len(task.sample.names)), table, notes, chosen)
@@ -83,9 +87,7 @@ def _as_generic(task: Task, in_time: bool) -> _Outcome:
                     'were treated as BOLD data. If they are not, pass signal="generic".'
                 )
                 return outcome._replace(notes=[why, *outcome.notes])
-        notes.append(
-            'If these series are fMRI, pass signal="bold" (--signal bold) for more and better arrows.'
-        )
+        notes.append('If these series are fMRI, pass signal="bold" for more and better arrows.')
     directions, how = by_class(task, rows, searched.dag, shape)
     return _Outcome(searched, directions, notes + how, "generic")
 
@@ -130,7 +132,8 @@ def _refuse_determined(task: Task, dag: Bools) -> list[str]:
             continue
         raise InputError(
             f"The columns {listed(family, 20)} are linearly dependent: one is a copy or a weighted sum of "
-            f'the others, so no graph can hold them all. Drop one, as with kinds={{"{family[-1]}": "ignore"}}.'
+            "the others, so no graph can hold them all. "
+            f'Drop one, as with kinds={{"{family[-1]}": "ignore"}}.'
         )
     return notes
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgemark.data.sample import Sample
 from edgemark.discovery.linear.bold import Bold
 from edgemark.discovery.linear.ges import ges
-from edgemark.discovery.linear.order_search import order_search
+from edgemark.discovery.linear.order_search import Found, order_search
 from edgemark.discovery.linear.prices import (
+    as_one_subject,
     bic_price,
     default_level,
     fit_of,
@@ -40,9 +40,7 @@ def search(task: Task, rows: Rows, bold: Bold | None) -> Searched:
         )
     if settings.is_published:
         rows = independent(task.sample)
-    fit = fit_of(rows)
-    if settings.method == "ges":
-        fit = _as_one_subject(task.sample, fit)
+    fit = as_one_subject(rows) if settings.method == "ges" else fit_of(rows)
     penalty = settings.penalty
     if penalty is None and (settings.is_published or settings.no_triangles):
         penalty = least_safe_penalty(fit)
@@ -62,7 +60,7 @@ def search(task: Task, rows: Rows, bold: Bold | None) -> Searched:
 
 
 def _once(task: Task, rows: Rows, fit: Fit, penalty: float | None, bold: Bold | None) -> Searched:
-    given, size = int(task.constraints.required.sum(axis=0).max()), len(task.sample.names)
+    given, size = task.most_required, len(task.sample.names)
     if penalty is None:
         level = bold.level() if bold else default_level(fit)
         price = price_at_level(fit, rows.lags, level, given)
@@ -78,46 +76,38 @@ def _once(task: Task, rows: Rows, fit: Fit, penalty: float | None, bold: Bold | 
     if task.settings.is_published:
         dag = _member_of(ges(fit, price, task.constraints))
     else:
-        dag = _tuned(task, rows.sample, fit, bold.leaning(price) if bold else price, task.constraints)
+        dag = _tuned(task, rows, fit, bold.leaning(price) if bold else price)
     notes, most = [note], len(price.cost) - 1
     if most < size and (dag.sum(axis=0) >= most).any():
         notes.append(f"Some variable has {most} parents, the most that these rows allow. It may have more.")
     return Searched(dag, penalty, notes)
 
 
-def _tuned(task: Task, sample: Sample, fit: Fit, price: Price, constraints: Constraints) -> Bools:
-    options = {"effort": task.settings.effort, "seed": task.settings.rng, "jobs": task.jobs}
-    if sample.complete:
-        return order_search(fit, price, constraints, **options).dag  # type: ignore[arg-type]
+def _tuned(task: Task, rows: Rows, fit: Fit, price: Price) -> Bools:
+    if rows.sample.complete:
+        return _best_order(task, fit, price, task.constraints).dag
     # Orders can be compared only on one set of subjects. So search them on the pooled correlations,
     # and let GES, which weighs each move on the subjects that have its variables, finish.
-    pooled = _as_one_subject(sample, fit)
-    strict = bic_price(pooled, 2 * least_safe_penalty(pooled), len(price.cost) - 2)
-    start = order_search(pooled, strict, constraints, **options).dag  # type: ignore[arg-type]
-    return _member_of(ges(fit, price, constraints, start))
+    pooled = as_one_subject(rows)
+    strict = bic_price(pooled, 2 * least_safe_penalty(pooled), task.most_required)
+    strict.cost[len(price.cost) - 1 :] = np.inf
+    return _member_of(
+        ges(fit, price, task.constraints, _best_order(task, pooled, strict, task.constraints).dag)
+    )
 
 
 def _on_skeleton(task: Task, skeleton: Bools, rows: Rows) -> Bools:
     """The skeleton, pointed along the order that fits best when its edges are free and no others exist."""
-    fit = fit_of(rows) if rows.sample.complete else _as_one_subject(rows.sample, fit_of(rows))
+    fit = fit_of(rows) if rows.sample.complete else as_one_subject(rows)
     price = bic_price(fit, 0, int(skeleton.sum(axis=0).max()))
     within = task.constraints._replace(allowed=task.constraints.allowed & skeleton)
-    order = order_search(
-        fit, price, within, effort=task.settings.effort, seed=task.settings.rng, jobs=task.jobs
-    ).order
-    place = np.argsort(order)
+    place = np.argsort(_best_order(task, fit, price, within).order)
     return skeleton & (place[:, None] < place)
 
 
-def _as_one_subject(sample: Sample, fit: Fit) -> Fit:
-    """The subjects' standardised rows as one table."""
-    pooled = sample.pooled
-    if not sample.complete:
-        # Correlations from different subjects need not be those of any one table.
-        sizes, axes = np.linalg.eigh(pooled)
-        pooled = (axes * np.maximum(sizes, -sizes[0])) @ axes.T
-        pooled /= np.sqrt(np.outer(pooled.diagonal(), pooled.diagonal()))
-    return Fit(pooled[None], np.ones((1, len(pooled)), np.bool_), fit.rows.sum(keepdims=True))
+def _best_order(task: Task, fit: Fit, price: Price, constraints: Constraints) -> Found:
+    settings = task.settings
+    return order_search(fit, price, constraints, effort=settings.effort, seed=settings.rng, jobs=task.jobs)
 
 
 def _member_of(arc: Bools) -> Bools:

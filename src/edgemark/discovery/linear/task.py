@@ -19,3 +19,9 @@ class Task(NamedTuple):
     skeleton: Bools | None
     settings: Settings
     jobs: int | None
+
+    @property
+    def most_required(self) -> int:
+        """The most parents that knowledge gives any one variable."""
+        required = self.constraints.required
+        return int(required.sum(axis=0).max()) if required.any() else 0
