@@ -16,6 +16,16 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+benchmark: .venv/installed .venv-xges/installed
+	$(BIN)/pip install --quiet --editable ".[benchmark]"
+	$(BIN)/python -m benchmarks $(PARTS)
+
+# xges needs an older numpy than edgemark does.
+.venv-xges/installed:
+	$(PYTHON) -m venv .venv-xges
+	.venv-xges/bin/pip install --quiet xges numba
+	touch $@
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[test]"

@@ -30,5 +30,5 @@ class Shape(NamedTuple):
 def shape_of(skew: Floats, kurtosis: Floats, independent_rows: Floats) -> Shape:
     """From each series' third and fourth moment."""
     # The cube root, as in Anscombe and Glynn, takes the long right tail off a sample kurtosis.
-    tamed = 3 * (1 - np.cbrt(1 / np.maximum(kurtosis - 2, 0.25)))
+    tamed = 4 * (1 - np.cbrt(1 / np.maximum(1 + 0.75 * (kurtosis - 3), 0.1)))
     return Shape(skew, skew * np.sqrt(independent_rows / 6), tamed * np.sqrt(independent_rows / 24))

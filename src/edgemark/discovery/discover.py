@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from os import PathLike, fspath
-from pathlib import Path
+from os import PathLike
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from edgemark.graph.knowledge import Constraints, Knowledge
 from edgemark.io.graphs import GraphLike, as_graph
 from edgemark.io.knowledge import as_knowledge
 from edgemark.io.read import Data, as_dataset
-from edgemark.io.saved import digest_of
+from edgemark.io.saved import digests_of
 from edgemark.numerics.arrays import Bools
 from edgemark.numerics.parallel import check_jobs, one_blas_thread
 from edgemark.options import seed_of
@@ -112,7 +111,7 @@ def discover(
         edges=found.table,
         notes=(*dataset.notes, *notes, *found.notes),
         settings=asdict(settings) | found.settings | chosen,
-        files={**dataset.files, **_digests(knowledge, skeleton)},
+        files={**dataset.files, **digests_of(knowledge, skeleton)},
     )
 
 
@@ -161,9 +160,3 @@ def _adjacency(skeleton: Graph, sample: Sample, constraints: Constraints) -> Boo
                 )
             adjacent[a, b] = True
     return adjacent | adjacent.T
-
-
-def _digests(*given: object) -> dict[str, str]:
-    """Of those that are files, so that saving cannot overwrite them."""
-    paths = {fspath(each): Path(each).expanduser() for each in given if isinstance(each, str | PathLike)}
-    return {name: digest_of(path) for name, path in paths.items() if path.is_file()}

@@ -11,9 +11,10 @@ from edgemark.numerics.arrays import Bools, Floats, Ints
 from edgemark.numerics.compiled import kernel
 from edgemark.numerics.parallel import parallel_map
 
-_TERMS = 5
+# Line with even and odd, both ways, and even with even, which catches noise whose size depends on the cause.
+_TERMS = ((1, 1, 2, 3, 2), (2, 3, 1, 1, 2))
 # Above this in both directions, neither fits: the edge is nonlinear, or has a common cause.
-_MISFIT = float(chdtri(_TERMS, 0.001))
+_MISFIT = float(chdtri(len(_TERMS[0]), 0.001))
 _WEIGHT, _DOUBT = 0.35, 6.0
 _MOST_ODDS = 7.0
 _PAIRS_PER_TASK = 32
@@ -49,26 +50,23 @@ class Dependence:
 
 
 def _measure(sample: Sample, pairs: Ints, given: Bools) -> Floats:
-    statistics = np.zeros((len(pairs), 2))
-    for row, (x, y), others in zip(statistics, pairs, given, strict=True):
-        (first, second), correlation = residuals(sample, x, y, others)
-        if len(correlation):
-            row[:] = _dependence(first, second, correlation), _dependence(second, first, correlation)
-    return statistics
-
-
-def _dependence(cause: Floats, effect: Floats, correlation: Floats) -> float:
-    """A statistic that is chi-squared on five terms if the cause is independent of the effect's residual.
+    """Pair x direction: chi-squared on five terms if the cause is independent of the effect's residual.
 
     Each term is the squared correlation of a function of one with a function of the other.
     """
-    terms = np.empty((8, len(cause)))
-    _fill_terms(cause, effect, correlation, terms)
-    moments = terms @ terms.T / len(cause)
+    sums = np.zeros((len(pairs), 2, 8, 8))
+    for of_pair, (x, y), others in zip(sums, pairs, given, strict=True):
+        pair, correlation = residuals(sample, x, y, others)
+        terms = np.empty((8, len(correlation)))
+        for cause in (0, 1):
+            _fill_terms(pair[cause], pair[1 - cause], correlation, terms)
+            np.matmul(terms, terms.T, out=of_pair[cause])
+    rows = sums[..., 0, 0]
+    moments = sums / np.maximum(rows, 1)[..., None, None] + 1e-9 * np.eye(8)
     # Made orthonormal in the order 1, line, even, odd, so that no term repeats another.
-    bases = [np.linalg.cholesky(block + 1e-9 * np.eye(4)) for block in (moments[:4, :4], moments[4:, 4:])]
-    cross = np.linalg.solve(bases[0], np.linalg.solve(bases[1], moments[4:, :4]).T) ** 2
-    return float(len(cause) * (cross[1, 2] + cross[1, 3] + cross[2, 1] + cross[3, 1] + cross[2, 2]))
+    of_cause, of_residual = np.linalg.inv(np.linalg.cholesky([moments[..., :4, :4], moments[..., 4:, 4:]]))
+    cross = (of_cause @ moments[..., :4, 4:] @ of_residual.mT) ** 2
+    return rows * cross[..., *_TERMS].sum(axis=-1)
 
 
 @kernel
