@@ -30,9 +30,7 @@ def main() -> int:
     arguments = parser.parse_args()
     if unknown := set(arguments.parts).difference(PARTS):
         parser.error(f"there is no part {min(unknown)}")
-    print(
-        f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores, seed {arguments.seed}"
-    )
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores, first seed {arguments.seed}")
     with threadpool_limits(1):
         for part in arguments.parts or PARTS:
             PARTS[part](arguments.seed)

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +61,7 @@ def arrows_of(graph: em.Graph) -> set[tuple[str, str]]:
 
 
 def claims(found: em.Discovery, truth: em.Graph) -> list[tuple[float, bool]]:
-    """For each true one-way edge that was found: the stated chance of the likelier direction, and if it is right."""
+    """For each true one-way edge found: the stated chance of the likelier direction, and if it is right."""
     true, drawn = arrows_of(truth), arrows_of(found.graph)
     return [
         (max(chance, 1 - chance), ((a, b) in true) == (chance > 0.5))
@@ -71,7 +72,7 @@ def claims(found: em.Discovery, truth: em.Graph) -> list[tuple[float, bool]]:
 
 def calibration(title: str, claimed: dict[str, list[tuple[float, bool]]]) -> None:
     bins = np.array([0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1])
-    table(title, "Stated", *(f"{low:g} to {high:g}" for low, high in zip(bins, bins[1:], strict=False)))
+    table(title, "Stated", *(f"{low:g} to {high:g}" for low, high in pairwise(bins)))
     for name, pairs in claimed.items():
         frame = pd.DataFrame(pairs, columns=["chance", "right"])
         groups = frame.groupby(pd.cut(frame.chance, bins), observed=False).right

@@ -1,4 +1,4 @@
-"""Simulated BOLD: NetSim (Smith et al. 2011), networks with feedback (Sanchez-Romero et al. 2019), and ours."""
+"""Simulated BOLD: NetSim (Smith et al. 2011), feedback networks (Sanchez-Romero et al. 2019) and ours."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from benchmarks.common import (
 )
 
 # Ramsey, Hanson and Glymour 2011: false edges, missed edges, share of directions right.
-PUBLISHED = {"sim01": (0, 0, 1.0), "sim04": (0.1, 0.98, 0.94)}
+PUBLISHED = {"sim01": (0, 0, 1.0), "sim04": (0.1, 0.98, 53 / (53 + 3.6))}
 ARROW_F1 = {("netsim", 10): 0.925, ("netsim", 1): 0.77, ("feedback", 10): 0.97, ("feedback", 1): 0.86}
 FEEDBACK = {"tr": 1.2, "scans": 500, "strength": 0.5, "high_pass": "zero-phase"}
 DESIGNS = (
@@ -47,6 +47,7 @@ def published_table(seed: int) -> None:
         "False edges",
         "Missed edges",
         "Share right",
+        "Right / wrong",
     )
     for name, (false, missed, right) in PUBLISHED.items():
         series, truth = _study(DATA / "netsim" / f"{name}.npz")
@@ -59,9 +60,9 @@ def published_table(seed: int) -> None:
                 counts.append((*em.compare(found, truth).adjacencies[1:], *_right_and_drawn(found, truth)))
             extra, lost, correct, drawn = np.mean(counts, axis=0)
             cells = (extra, lost, correct / drawn)
-            if orient == "r3":
+            if orient in ("r2", "rskew"):
                 cells = (at_most(extra, false), at_most(lost, missed), at_least(correct / drawn, right))
-            row(name, orient, *cells)
+            row(name, orient, *cells, f"{correct:.1f} / {drawn - correct:.1f}")
 
 
 def default_for_bold(seed: int) -> None:

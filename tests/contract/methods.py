@@ -10,6 +10,7 @@ import edgemark as em
 # What a published method may be excused from, and the words with which its notes must then say so.
 INDEPENDENT_ROWS = {"independent rows": "takes rows to be independent"}
 UNCHECKED_DIRECTIONS = {"supported directions": "without checking"}
+DECLARED_SKEW = {"supported directions": "assume positively skewed"}
 
 
 def edges_of(result):
@@ -46,7 +47,7 @@ def discover(**fixed):
 
 METHODS = [
     Method("default", discover()),
-    Method("bold", discover(signal="bold")),
+    Method("bold", discover(signal="bold"), DECLARED_SKEW),
     Method("ges", discover(method="ges"), INDEPENDENT_ROWS),
     Method("images", discover(method="images"), INDEPENDENT_ROWS),
     Method("rskew", discover(orient="rskew"), UNCHECKED_DIRECTIONS),

@@ -21,7 +21,7 @@ from edgemark.numerics.regression import NOTHING_LEFT
 
 # The factor between an edge's asymmetry and r (1 - r), with its prior. At 0 the skew tells nothing.
 _FACTORS = np.array([0, 0.01, 0.02, 0.035, 0.05, 0.07, 0.1, 0.14, 0.2, 0.28])
-_FACTOR_PRIOR = np.array([2, 1, 2, 5, 15, 25, 25, 15, 8, 2]) / 100
+_FACTOR_PRIOR = np.array([15, 3, 3, 5, 12, 21, 21, 12, 6, 2]) / 100
 _USUAL_FACTORS, _STRONG_EVIDENCE = (0.035, 0.2), 100
 # The spread of an edge's z: by chance, then as a share of its mean for a one-way edge and for a 2-cycle.
 _CHANCE, _ONE_WAY_SPREAD, _CYCLE_SPREAD = 0.85, 0.4, 0.2
@@ -70,12 +70,13 @@ class Bold:
         arrows = pruned(self.sample, arrows | opposed, opposed, required)
         return arrows | arrows.T
 
-    def directions(self, skeleton: Bools, certainty: float) -> tuple[Directions, float]:
-        """Each edge's direction, and the chance that the study's asymmetry is too faint to be of use."""
+    def directions(self, skeleton: Bools, dag: Bools, certainty: float) -> tuple[Directions, float]:
+        """Each edge's direction, starting from `dag`, and the chance that the asymmetry is too faint to use."""
         pairs = adjacent_pairs(skeleton)
         a, b = pairs.T
         free = (self.allowed & self.allowed.T)[a, b]
-        arrows = self._pointed(skeleton)
+        searched = skeleton & dag & self.allowed
+        arrows = searched | (self._pointed(skeleton) & ~searched.T)
         chance_opposed = self._opposed(arrows, skeleton & self.allowed & self.allowed.T)[a, b]
         opposed = chance_opposed > 0.5
         weighed = free & ~opposed

@@ -48,8 +48,8 @@ def by_class(task: Task, rows: Rows, dag: Bools, shape: Shape | None) -> tuple[D
     return directions, notes
 
 
-def by_skew(task: Task, bold: Bold, skeleton: Bools) -> tuple[Directions, list[str]]:
-    directions, faint = bold.directions(skeleton, task.settings.certainty)
+def by_skew(task: Task, bold: Bold, skeleton: Bools, dag: Bools) -> tuple[Directions, list[str]]:
+    directions, faint = bold.directions(skeleton, dag, task.settings.certainty)
     notes = [
         "Directions assume positively skewed activity, and may form cycles. An arrow or 2-cycle is drawn "
         f"at probability {task.settings.certainty:g} or more."

@@ -41,9 +41,11 @@ def filtered(sample: Sample) -> Rows:
 
 def is_time(sample: Sample, said: bool | None, is_bold: bool) -> tuple[bool, list[str]]:
     """Whether rows are consecutive in time, with a note if that was inferred."""
-    if said is not None or is_bold:
-        return bool(is_bold if said is None else said), []
+    if said is not None:
+        return bool(said), []
     verdict = infer_time(sample)
+    if is_bold and not verdict.sorted_by:
+        return True, []
     if verdict.is_time:
         return True, [
             f"Rows were taken for time, as neighbouring rows are correlated ({verdict.lag_one:.2f} on "

@@ -109,7 +109,7 @@ def _as_bold(task: Task, rows: Rows, bold: Bold | None = None) -> _Outcome:
                 "alone can make. A true edge as weak is lost with them."
             )
     if settings.orient == "auto":
-        directions, how = by_skew(task, bold, skeleton)
+        directions, how = by_skew(task, bold, skeleton, searched.dag)
     elif settings.orient == "none":
         directions, how = by_class(task, rows, searched.dag & skeleton, None)
     else:
@@ -154,7 +154,8 @@ def _row_notes(task: Task, rows: Rows) -> list[str]:
         return []
     total = int(task.sample.bounds[-1])
     if task.settings.is_published:
-        return ["These rows are autocorrelated, which the published score ignores. Expect false edges."]
+        remedy = "Expect false edges" if task.settings.penalty else "The penalty was raised to match"
+        return [f"These rows are autocorrelated, which the published score ignores. {remedy}."]
     after = "" if rows.sample is task.sample else " once their shared lag-1 correlation is filtered out"
     return [f"The {total:,} rows count as {rows.independent.sum():,.0f} independent ones{after}."]
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from edgemark.diagnostics.serial import autocorrelations, inflation
 from edgemark.discovery.linear.bold import Bold
 from edgemark.discovery.linear.ges import ges
 from edgemark.discovery.linear.order_search import Found, order_search
@@ -38,12 +39,15 @@ def search(task: Task, rows: Rows, bold: Bold | None) -> Searched:
         return Searched(
             _on_skeleton(task, task.skeleton, rows), None, ["The skeleton was given, not searched for."]
         )
+    excess = 1.0
     if settings.is_published:
+        # The published score counts every row, so the default penalty makes up for autocorrelation.
+        excess = inflation(autocorrelations(task.sample), 2) if rows.in_time else 1.0
         rows = independent(task.sample)
     fit = as_one_subject(rows) if settings.method == "ges" else fit_of(rows)
     penalty = settings.penalty
     if penalty is None and (settings.is_published or settings.no_triangles):
-        penalty = least_safe_penalty(fit)
+        penalty = excess * least_safe_penalty(fit)
     found = _once(task, rows, fit, penalty, bold)
     if not settings.no_triangles or penalty is None:
         return found
