@@ -95,11 +95,8 @@ def discover(
     known.check_names(dataset.names, inputs)
     given = None if skeleton is None else as_graph(skeleton, dataset.names)
     with one_blas_thread():
-        sample, notes = screened(dataset)
-        constraints = _constraints(known, inputs, dataset, sample)
-        adjacent = None if given is None else _adjacency(given, sample, constraints)
-        is_input = np.isin(sample.names, inputs) if inputs else np.zeros(len(sample.names), np.bool_)
-        found = find_graph(Task(dataset, sample, constraints, is_input, adjacent, settings, jobs))
+        # The task is given no name here, so that its rows can be freed once they are replaced.
+        found = find_graph(_task(dataset, known, inputs, given, settings, jobs))
     graph = Graph(dataset.names, found.edges, found.kind)
     chosen = {
         "knowledge": known.to_dict(),
@@ -109,10 +106,25 @@ def discover(
     return Discovery(
         graph=graph,
         edges=found.table,
-        notes=(*dataset.notes, *notes, *found.notes),
+        notes=(*dataset.notes, *found.notes),
         settings=asdict(settings) | found.settings | chosen,
         files={**dataset.files, **digests_of(knowledge, skeleton)},
     )
+
+
+def _task(
+    data: Dataset,
+    known: Knowledge,
+    inputs: list[str],
+    skeleton: Graph | None,
+    settings: Settings,
+    jobs: int | None,
+) -> Task:
+    sample, omissions = screened(data)
+    constraints = _constraints(known, inputs, data, sample)
+    adjacent = None if skeleton is None else _adjacency(skeleton, sample, constraints)
+    is_input = np.array([name in inputs for name in sample.names])
+    return Task(data, sample, omissions, constraints, is_input, adjacent, settings, jobs)
 
 
 def _several(names: object) -> Iterable[object]:

@@ -71,7 +71,7 @@ class Bold:
         return arrows | arrows.T
 
     def directions(self, skeleton: Bools, dag: Bools, certainty: float) -> tuple[Directions, float]:
-        """Each edge's direction, starting from `dag`, and the chance that the asymmetry is too faint to use."""
+        """Each edge's direction, starting from `dag`, and the chance that the skew is too faint to use."""
         pairs = adjacent_pairs(skeleton)
         a, b = pairs.T
         free = (self.allowed & self.allowed.T)[a, b]

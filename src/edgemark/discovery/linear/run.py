@@ -56,7 +56,7 @@ def find_graph(task: Task) -> LinearGraph:
     directions = obeying(outcome.directions, task.constraints)
     edges, table = edge_table(task.sample, directions)
     method = "linear" if settings.method == "auto" else settings.method
-    notes += [*removal, _method_note(task), *outcome.searched.notes, *outcome.notes]
+    notes = [*task.omissions, *notes, *removal, _method_note(task), *outcome.searched.notes, *outcome.notes]
     chosen = {
         "method": method,
         "signal": outcome.signal,

@@ -6,7 +6,7 @@ from edgemark.data.sample import Sample
 from edgemark.diagnostics.global_signal import moves_together, without_global_signal
 from edgemark.discovery.linear.order_search import order_search
 from edgemark.discovery.linear.prices import as_one_subject, default_level, price_at_level
-from edgemark.discovery.linear.rows import filtered, independent
+from edgemark.discovery.linear.rows import independent, serial
 from edgemark.discovery.linear.task import Task
 
 
@@ -29,7 +29,7 @@ def cleared_of_global_signal(task: Task, in_time: bool) -> tuple[Sample, list[st
 
 
 def _quick_edge_count(task: Task, sample: Sample, in_time: bool) -> int:
-    rows = filtered(sample) if in_time else independent(sample)
+    rows = serial(sample) if in_time else independent(sample)
     fit = as_one_subject(rows)
     # About the power that the subjects have when each keeps its own coefficients.
     fit = fit._replace(rows=fit.rows / math.sqrt(len(sample.lengths)))

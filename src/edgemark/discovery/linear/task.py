@@ -14,6 +14,7 @@ class Task(NamedTuple):
 
     data: Dataset
     sample: Sample
+    omissions: list[str]  # notes on what the sample leaves out
     constraints: Constraints
     is_exogenous: Bools
     skeleton: Bools | None

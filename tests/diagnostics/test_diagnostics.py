@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import signal, stats
+
+from edgemark.data.screening import screened
+from edgemark.diagnostics.global_signal import moves_together, without_global_signal
+from edgemark.diagnostics.serial import autocorrelation, autocorrelations, infer_time, inflation, whitened
+from edgemark.diagnostics.shape import shape_of
+from edgemark.io.read import as_dataset
+
+
+def sample_of(data):
+    return screened(as_dataset(data))[0]
+
+
+def series(coefficient, rows, columns=4, seed=0):
+    noise = np.random.default_rng(seed).normal(size=(rows + 200, columns))
+    return signal.lfilter([1], [1, -coefficient], noise, axis=0)[200:]
+
+
+@pytest.mark.parametrize("a", [0, 0.5, 0.9, -0.5])
+def test_inflation_against_bartletts_formula(a):
+    assert inflation(autocorrelations(sample_of(series(a, 40_000))), 2) == pytest.approx(
+        (1 + a**2) / (1 - a**2), rel=0.08
+    )
+
+
+def test_time_does_not_run_across_subjects_or_dropped_rows():
+    tables = [series(0.8, 30, 2, seed) for seed in range(2)]
+    tables[0][10, 0] = np.nan
+    sample = sample_of(tables)
+    stretches = np.split(sample.values[0], [10, 29])
+    products = np.concatenate([each[2:] * each[:-2] for each in stretches])
+    assert autocorrelation(sample, 2)[0] == pytest.approx(products.mean() + 2 / 59)
+
+
+def test_whitening_keeps_the_relations_and_takes_out_the_memory():
+    sample = whitened(sample_of(series(0.9, 20_000, 2) @ [[1, 1], [0, 1]]), 0.9)
+    assert sample.pooled[0, 1] == pytest.approx(0.5**0.5, abs=0.01)
+    assert np.abs(autocorrelation(sample, 1)).max() < 0.03
+
+
+@pytest.mark.parametrize(("subjects", "rows"), [(1, 200), (20, 25), (100, 4)])
+def test_independent_rows_are_seldom_taken_for_time(subjects, rows):
+    tables = np.random.default_rng(0).normal(size=(100, subjects, rows, 5)) @ np.triu(np.ones((5, 5)))
+    assert sum(infer_time(sample_of(list(each))).is_time for each in tables) <= 2
+
+
+@pytest.mark.parametrize(
+    "extra", [np.arange(400) // 20 % 2, np.sqrt(np.arange(400))], ids=["stimulus", "trend"]
+)
+def test_time_is_found_even_beside_a_column_that_looks_sorted(extra):
+    assert infer_time(sample_of(np.column_stack([series(0.4, 400), extra]))).is_time
+
+
+def test_a_table_sorted_by_two_columns_is_not_time():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"site": rng.integers(3, size=600), "age": rng.normal(size=600)})
+    table["score"] = table.site + table.age + rng.normal(size=600)
+    verdict = infer_time(sample_of(table.sort_values(["site", "age"])))
+    assert not verdict.is_time and verdict.sorted_by == "site"
+
+
+def shape(rows):
+    return shape_of(stats.skew(rows), stats.kurtosis(rows, fisher=False), np.full(rows.shape[1], len(rows)))
+
+
+def test_shape_has_few_false_alarms_and_sees_one_odd_series():
+    rng = np.random.default_rng(0)
+    assert sum(not shape(rng.normal(size=(1000, 20))).is_gaussian for _ in range(200)) <= 8
+    for odd in (rng.uniform, rng.laplace, rng.gumbel):
+        assert not shape(np.column_stack([rng.normal(size=(1000, 19)), odd(size=1000)])).is_gaussian
+
+
+def test_removing_a_global_signal_leaves_independent_variables_independent():
+    own = series(0, 20_000, 25)
+    sample = sample_of(own + series(0, 20_000, 1, seed=1))
+    assert moves_together(sample) and not moves_together(sample_of(own))
+    between = without_global_signal(sample).pooled[np.triu_indices(25, 1)]
+    assert abs(between.mean()) < 0.003 and np.abs(between).max() < 0.04
