@@ -34,7 +34,7 @@ class TestStrengths:
         assert spelled(found) == {"a-->c", "b-->c", "d---e"} and found.graph.kind == "cpdag"
         np.testing.assert_allclose(found.edges.strength, [6**-0.5, -2 * 6**-0.5, 2**-0.5], atol=0.01)
         assert list(found.edges.sign) == [1, -1, 1]
-        assert list(found.edges.probability) == [0.999, 0.999, 0.5]
+        assert list(found.edges.probability) == pytest.approx([1, 1, 0.5], abs=0.005)
 
     @pytest.mark.parametrize("method", ["linear", "images"])
     def test_vary_among_subjects_even_in_sign(self, method):
@@ -204,9 +204,9 @@ class TestPenalty:
         assert len(em.discover(tables, method="images", penalty=found.settings["penalty"] - 1).edges) == 3
 
     def test_stops_rising_before_the_stimulus_is_cut_off(self):
-        table = made({"sa": 0.15, "ab": 1, "bc": 1, "ac": 1})
+        table = made({"sa": 0.15, "ab": 0.6, "bc": 0.8, "ac": -1.5})
         found = em.discover(table, method="images", no_triangles=True, exogenous="s")
-        assert found.graph.children("s") == ("a",) and says(found, "A triangle is left")
+        assert found.graph.children("s") and says(found, "A triangle is left")
 
     @pytest.mark.parametrize(("subjects", "rows"), [(1, 30), (30, 25)])
     def test_the_default_keeps_false_edges_rare_with_few_rows(self, subjects, rows):

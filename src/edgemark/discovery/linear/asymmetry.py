@@ -3,7 +3,6 @@
 For x -> y with correlation r, its mean is a factor, shared by the edges of a study, times r (1 - r).
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,11 @@ from edgemark.numerics.parallel import parallel_map
 # The mean and slope of the contrast of a Gaussian variable. Taking them off leaves the asymmetry of
 # standardised variables as it was, and makes the spread of its terms a standard error.
 _GAUSSIAN_MEAN, _GAUSSIAN_SLOPE = 0.18728, 0.27799
+# Standardising fixes part of that spread. By correlation, the share that is left, from Gaussian integrals.
+_SHARE_OF_SPREAD = (
+    (-1, -0.8, -0.6, -0.4, -0.2, 0, 0.2, 0.4, 0.6, 0.8, 0.9, 1),
+    (0.706, 0.76, 0.826, 0.9, 0.968, 1, 0.956, 0.821, 0.633, 0.44, 0.355, 0.287),
+)
 _PAIRS_PER_TASK = 16
 
 
@@ -52,8 +56,7 @@ def plain_asymmetry(sample: Sample, inflation: float) -> Asymmetry:
         squares += np.square(contrast) @ np.square(values).T - both @ both.T
     rows = sample.shared_rows
     value = (sums - sums.T) / rows
-    variance = np.maximum((squares + squares.T) / rows - value**2, 1e-12)
-    return Asymmetry(sample.pooled, value, np.sqrt(variance * inflation / rows))
+    return _from_moments(sample.pooled, value, (squares + squares.T) / rows, rows / inflation)
 
 
 def partial_asymmetry(
@@ -61,25 +64,29 @@ def partial_asymmetry(
 ) -> Asymmetry:
     """Of each pair, with the variables in its row of `given` regressed out."""
     starts = range(0, len(pairs), _PAIRS_PER_TASK)
-    tasks = [
-        (sample, inflation, pairs[i : i + _PAIRS_PER_TASK], given[i : i + _PAIRS_PER_TASK]) for i in starts
-    ]
+    tasks = [(sample, pairs[i : i + _PAIRS_PER_TASK], given[i : i + _PAIRS_PER_TASK]) for i in starts]
     seconds = 2e-8 * sample.bounds[-1] * len(pairs)
-    parts = parallel_map(_measure, tasks, jobs=jobs, seconds=seconds, label="Directions")
-    return Asymmetry(*np.concatenate([np.empty((0, 3)), *parts]).T)
+    parts = parallel_map(_moments, tasks, jobs=jobs, seconds=seconds, label="Directions")
+    correlation, mean, square, rows = np.concatenate([np.empty((0, 4)), *parts]).T
+    return _from_moments(correlation, mean, square, rows / inflation)
 
 
-def _measure(sample: Sample, inflation: float, pairs: Ints, given: Bools) -> Floats:
-    measured = np.tile([0.0, 0.0, 1.0], (len(pairs), 1))
-    for row, (x, y), others in zip(measured, pairs, given, strict=True):
+def _moments(sample: Sample, pairs: Ints, given: Bools) -> Floats:
+    """For each pair: its correlation, the mean and mean square of its terms, and its rows."""
+    moments = np.tile([0.0, 0.0, 1.0, 1.0], (len(pairs), 1))
+    for row, (x, y), others in zip(moments, pairs, given, strict=True):
         pair, correlation = residuals(sample, x, y, others)
         if rows := len(correlation):
             contrast = _curved_part(pair)
             terms = contrast[0] * pair[1] - contrast[1] * pair[0]
-            value = terms.sum() / rows
-            variance = max(terms @ terms / rows - value**2, 1e-12)
-            row[:] = correlation.sum() / rows, value, math.sqrt(variance * inflation / rows)
-    return measured
+            row[:] = correlation.sum() / rows, terms.sum() / rows, terms @ terms / rows, rows
+    return moments
+
+
+def _from_moments(correlation: Floats, mean: Floats, square: Floats, independent_rows: Floats) -> Asymmetry:
+    """The error is from the terms' own spread, so that spikes widen it."""
+    spread = np.sqrt(np.maximum(square - mean**2, 1e-12)) * np.interp(correlation, *_SHARE_OF_SPREAD)
+    return Asymmetry(correlation, mean, spread / np.sqrt(independent_rows))
 
 
 def _curved_part(values: Floats) -> Floats:

@@ -24,7 +24,7 @@ _FACTORS = np.array([0, 0.01, 0.02, 0.035, 0.05, 0.07, 0.1, 0.14, 0.2, 0.28])
 _FACTOR_PRIOR = np.array([15, 3, 3, 5, 12, 21, 21, 12, 6, 2]) / 100
 _USUAL_FACTORS, _STRONG_EVIDENCE = (0.035, 0.2), 100
 # The spread of an edge's z: by chance, then as a share of its mean for a one-way edge and for a 2-cycle.
-_CHANCE, _ONE_WAY_SPREAD, _CYCLE_SPREAD = 0.85, 0.4, 0.2
+_CHANCE, _ONE_WAY_SPREAD, _CYCLE_SPREAD = 0.9, 0.4, 0.2
 _SHARE_OF_CYCLES = 0.1
 # No one-way edge has a larger factor. Arrows of opposite sign add their asymmetries and cancel in r.
 _LARGEST_FACTOR = 0.3
@@ -32,9 +32,10 @@ _OPPOSED_DOUBT = 2.0
 # Gains in log likelihood, and the log odds that they give.
 _COLLIDER_CURVE = ((-3, 0, 5), (-0.45, 0, 2.5))
 # Weights of: 1, the log likelihood ratio, the partial correlation, the factor.
-_CYCLE_WEIGHTS = (-10.1, 0.64, 12.4, 21.1)
+_CYCLE_WEIGHTS = (-9.3, 0.6, 11.0, 19.3)
 # Some directions come out wrong however many rows there are, as when strengths change over time.
 _NEVER_SURE = 0.01
+_ROWS_OF_A_SCAN = 200
 
 
 class _Verdict(NamedTuple):
@@ -54,9 +55,9 @@ class Bold:
         self.plain = plain_asymmetry(sample, self.inflation)
 
     def level(self) -> float:
-        """The chance of drawing a given absent edge. Weak edges are many in BOLD data, so it is generous."""
+        """The chance of drawing a given absent edge: generous for one short scan, where edges are faint."""
         subjects, size = self.sample.present.shape
-        return 0.2 / (max(size - 1, 4) * subjects)
+        return 0.2 / (max(size - 1, 4) * max(subjects, self.independent_rows.max() / _ROWS_OF_A_SCAN))
 
     def leaning(self, price: Price) -> Price:
         """`price`, with an arrow cheaper where the skew speaks for it and dearer where against."""

@@ -1,5 +1,7 @@
 """How far the Gaussian score supports each arrow of an equivalence class."""
 
+import math
+
 import numpy as np
 from scipy.special import chdtri
 
@@ -9,10 +11,13 @@ from edgemark.discovery.linear.score import TIE, Fit
 from edgemark.numerics.arrays import Bools, Floats, Ints
 
 # An arrow's log odds per square root of its support, fitted on simulated tables and BOLD series.
-# Series sampled more slowly than their effects act only approximate the model, and mislead more often.
-_TABLE_WEIGHT, _SERIES_WEIGHT = 0.62, 0.34
+_IN_A_TABLE = 0.6
+# Series sampled more slowly than their effects act only approximate the model. Their unshielded colliders
+# hold up; arrows that merely follow from others do less well, and worst in triangles.
+_IN_A_COLLIDER, _IN_A_TRIANGLE, _ELSEWHERE = 0.5, 0.12, 0.3
 # The support of an arrow that knowledge gives.
 _KNOWN = 1e3
+_ROWS_AT_FULL_COST = 500
 
 
 def collider_odds(fit: Fit, arc: Bools, dag: Bools, pairs: Ints, allowed: Bools, in_time: bool) -> Floats:
@@ -20,9 +25,18 @@ def collider_odds(fit: Fit, arc: Bools, dag: Bools, pairs: Ints, allowed: Bools,
     a, b = pairs.T
     way = arc[a, b].astype(np.float64) - arc[b, a]
     arrows = np.where(way[:, None] > 0, pairs, pairs[:, ::-1])[way != 0]
+    support = np.maximum(_support(fit, dag, arrows, allowed), TIE)
     odds = np.zeros(len(pairs))
-    odds[way != 0] = np.sqrt(np.maximum(_support(fit, dag, arrows, allowed), TIE))
-    return way * odds * (_SERIES_WEIGHT if in_time else _TABLE_WEIGHT)
+    odds[way != 0] = np.sqrt(support) * (_series_weights(dag, arrows) if in_time else _IN_A_TABLE)
+    return way * odds
+
+
+def _series_weights(dag: Bools, arrows: Ints) -> Floats:
+    x, y = arrows.T
+    adjacent = dag | dag.T
+    in_collider = np.count_nonzero(dag.T[y] & ~adjacent[x], axis=1) > 1
+    in_triangle = (adjacent[x] & adjacent[y]).any(axis=1)
+    return np.select([in_collider, in_triangle], [_IN_A_COLLIDER, _IN_A_TRIANGLE], _ELSEWHERE)
 
 
 def _support(fit: Fit, dag: Bools, arrows: Ints, allowed: Bools) -> Floats:
@@ -40,6 +54,8 @@ def _support(fit: Fit, dag: Bools, arrows: Ints, allowed: Bools) -> Floats:
     only_x = of_x & ~of_y
     only_y = np.count_nonzero(of_y & ~of_x, axis=1) - 1
     cost = chdtri(len(fit.rows), default_level(fit)) - len(fit.rows)
+    # An edge that would do that is one that the search missed, which is the rarer the more rows there are.
+    cost *= math.sqrt(fit.rows.sum() / _ROWS_AT_FULL_COST)
     # Where turning alone would gain, the search did not only because it would close a cycle.
     found = np.minimum(np.where(alone < 0, np.inf, alone), cost * (np.count_nonzero(only_x, axis=1) + only_y))
     found[~allowed[y, x]] = _KNOWN

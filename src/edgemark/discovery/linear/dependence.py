@@ -54,24 +54,30 @@ def _measure(sample: Sample, pairs: Ints, given: Bools) -> Floats:
 
     Each term is the squared correlation of a function of one with a function of the other.
     """
-    sums = np.zeros((len(pairs), 2, 8, 8))
-    for of_pair, (x, y), others in zip(sums, pairs, given, strict=True):
+    sums, slopes = np.zeros((len(pairs), 2, 8, 8)), np.zeros((len(pairs), 2, 4))
+    for of_pair, slope, (x, y), others in zip(sums, slopes, pairs, given, strict=True):
         pair, correlation = residuals(sample, x, y, others)
         terms = np.empty((8, len(correlation)))
         for cause in (0, 1):
-            _fill_terms(pair[cause], pair[1 - cause], correlation, terms)
+            _fill_terms(pair[cause], pair[1 - cause], correlation, terms, slope[cause])
             np.matmul(terms, terms.T, out=of_pair[cause])
     rows = sums[..., 0, 0]
     moments = sums / np.maximum(rows, 1)[..., None, None] + 1e-9 * np.eye(8)
     # Made orthonormal in the order 1, line, even, odd, so that no term repeats another.
     of_cause, of_residual = np.linalg.inv(np.linalg.cholesky([moments[..., :4, :4], moments[..., 4:, 4:]]))
-    cross = (of_cause @ moments[..., :4, 4:] @ of_residual.mT) ** 2
-    return rows * cross[..., *_TERMS].sum(axis=-1)
+    cross = of_cause @ moments[..., :4, 4:] @ of_residual.mT
+    # Error in the fitted coefficient moves the cause's correlation with each curve by the curve's mean slope.
+    moved = (of_residual @ slopes[..., None])[..., 2:, 0] / np.maximum(rows, 1)[..., None]
+    by_fitting = np.vecdot(moved, cross[..., 1, 2:]) ** 2 / (1 + np.vecdot(moved, moved))
+    return rows * ((cross[..., *_TERMS] ** 2).sum(axis=-1) - by_fitting)
 
 
 @kernel
-def _fill_terms(cause: Floats, effect: Floats, correlation: Floats, terms: Floats) -> None:
-    """Of the cause, then of the residual: 1, itself, and an even and an odd function with mild tails."""
+def _fill_terms(cause: Floats, effect: Floats, correlation: Floats, terms: Floats, slopes: Floats) -> None:
+    """Of the cause, then of the residual: 1, itself, and an even and an odd function with mild tails.
+
+    `slopes` sums the derivatives of the residual's four.
+    """
     for row in range(len(cause)):
         r = correlation[row]
         terms[1, row] = cause[row]
@@ -79,8 +85,10 @@ def _fill_terms(cause: Floats, effect: Floats, correlation: Floats, terms: Float
     for block in (0, 4):
         for row in range(len(cause)):
             root = math.sqrt(1 + terms[block + 1, row] ** 2)
-            terms[block, row], terms[block + 2, row], terms[block + 3, row] = (
-                1.0,
-                root,
-                terms[block + 1, row] / root,
-            )
+            terms[block, row] = 1.0
+            terms[block + 2, row] = root
+            terms[block + 3, row] = terms[block + 1, row] / root
+    for row in range(len(cause)):
+        slopes[1] += 1
+        slopes[2] += terms[7, row]
+        slopes[3] += (1 - terms[7, row] ** 2) / terms[6, row]

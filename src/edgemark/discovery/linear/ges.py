@@ -49,7 +49,7 @@ def ges(fit: Fit, price: Price, constraints: Constraints, start: Bools | None = 
             agenda = _Agenda(np.full(len(allowed), np.inf), np.zeros(len(allowed)), graph.arc.copy())
             status = _UNFINISHED
             while status == _UNFINISHED:
-                status = _advance(judge, graph, agenda, phase, _WORK_PER_CALL // fit.present.size)
+                status = _advance(judge, graph, agenda, phase, _WORK_PER_CALL // (fit.present.size + 500))
                 logging.getLogger("edgemark").info("Searching: %d edges", graph.degree.sum() // 2)
                 state = (phase, hash(graph.arc.tobytes() + np.round(agenda.bound, 3).tobytes()))
                 if state in visited:

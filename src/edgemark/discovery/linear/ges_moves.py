@@ -162,13 +162,15 @@ def _worth_of_parent(judge: Judge, graph: Pdag, x: Index, y: Index, is_parent_of
     """What y is worth as a parent of x, when x has as few parents as y's allow."""
     arc, around, degree = graph
     parents, is_parent, net = np.empty(degree[x], np.int64), np.zeros(len(arc), np.bool_), np.empty(len(arc))
-    count = np.int64(0)
+    count, shared = np.int64(0), 0
     for i in range(degree[x]):
         other = around[x, i]
         if other == y or is_parent_of_y[other] or not arc[x, other]:
             parents[count], is_parent[other] = other, True
             count += 1
-    if count >= len(judge.cost):
+            shared += is_parent_of_y[other]
+    # With the same parents at both ends, turning gives the same class, and any gain is rounding error.
+    if count >= len(judge.cost) or shared == count - 1 == np.count_nonzero(is_parent_of_y):
         return np.inf
     _net_gains(judge, x, parents, count, is_parent, net)
     return net[y]
