@@ -82,6 +82,33 @@ class TestGenericDirections:
         assert spelled(em.discover(made({"ab": 1}, noise="exponential"), orient="none")) == {"a---b"}
 
 
+class TestRejectedModel:
+    def test_many_faint_hidden_causes_withhold_the_arrows(self):
+        simulated, rng = em.simulate.linear(variables=20, degree=2), np.random.default_rng(1)
+        values = simulated.data.subjects[0].runs[0]
+        assert "-->" in set(em.discover(values).edges.mark)
+        confounded = values + rng.normal(size=(1000, 8)) @ rng.normal(0, 0.13, (8, 20))
+        found = em.discover(confounded)
+        assert says(found, "reject") and set(found.edges.mark) == {"---"}
+        as_class = em.discover(confounded, orient="none")
+        assert as_class.graph.kind == "cpdag" and as_class.edges.probability.max() == 0.7
+
+    @pytest.mark.parametrize(
+        "design",
+        [{"rows": 60}, {"subjects": 10, "rows": 100}, {"autocorrelation": 0.9}, {"noise": "heavy-tailed"}],
+    )
+    def test_a_true_model_is_seldom_rejected(self, design):
+        studies = (em.simulate.linear(variables=15, degree=2, rng=seed, **design) for seed in range(30))
+        assert sum(says(em.discover(each.data), "reject") for each in studies) <= 1
+
+    def test_real_resting_scans_whose_arrows_do_not_replicate_get_none(self, outside_data):
+        assert set(em.discover(outside_data / "rest" / "mtl_rest.npz").edges.mark) == {"---"}
+
+    def test_a_clean_collider_in_a_time_series_is_still_drawn(self):
+        table = made({"ac": 1, "bc": 1}, rows=1000).ewm(alpha=0.5).mean()
+        assert spelled(em.discover(table)) == {"a-->c", "b-->c"}
+
+
 class TestBold:
     RING = em.Graph(list("abcde"), [tuple(p) for p in ("ab", "bc", "cd", "de", "ea")])
     FEEDBACK = {"tr": 1.2, "scans": 500, "strength": 0.5, "high_pass": "zero-phase"}  # noqa: RUF012

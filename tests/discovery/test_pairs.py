@@ -50,7 +50,7 @@ def test_the_contrast_has_no_mean_or_slope_in_gaussian_data():
     for power in (0, 1):
         weighed = lambda u, power=power: (
             asymmetry._curved_part(np.array([u]))[0] * u**power * stats.norm.pdf(u)
-        )  # noqa: E731
+        )
         assert integrate.quad(weighed, -9, 9)[0] == pytest.approx(0, abs=1e-5)
 
 

@@ -1,5 +1,7 @@
 """The default for data of any skew: the equivalence class, with what non-Gaussian noise adds to it."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import expit
 
@@ -9,46 +11,48 @@ from edgemark.graph.paths import find_cycle
 from edgemark.numerics.arrays import Bools, Floats, Ints
 
 _MOST_PASSES = 12
-_SUREST = 0.999
 # An arrow x -> y passes on this share of its log odds to y - z, which would otherwise make a new collider.
-_PASSED_ON, _MOST_PASSED_ON = 0.9, 4.0
+_PASSED_ON, _MOST_PASSED_ON = 0.9, 6.0
+
+
+class Standard(NamedTuple):
+    """When log odds become an arrow."""
+
+    certainty: float
+    keeps_class: bool  # whether the class's arrows need only the odds on their side
+    surest: float  # the highest probability that is ever stated
+
+    def directions(self, pairs: Ints, odds: Floats, in_class: Floats) -> Directions:
+        """`odds` are of a -> b, and `in_class` is 1 where the class has that arrow and -1 for b -> a."""
+        chance = np.minimum(expit(np.abs(odds)), self.surest)
+        is_drawn = (chance >= self.certainty) | (self.keeps_class & (in_class * odds > 0))
+        probability = np.where(odds >= 0, chance, 1 - chance)
+        return Directions(
+            pairs, is_drawn & (odds >= 0), is_drawn & (odds < 0), probability, np.zeros(len(odds))
+        )
 
 
 def generic_directions(
-    dependence: Dependence, arc: Bools, class_odds: Floats, free: Bools, certainty: float, keeps_class: bool
+    dependence: Dependence, arc: Bools, class_odds: Floats, free: Bools, standard: Standard
 ) -> Directions:
-    """Add to the class `arc` the arrows that reach `certainty`, and withdraw those that the noise refutes.
+    """Add to the class `arc` the arrows that the noise supports, and withdraw those that it refutes.
 
-    `class_odds` are the Gaussian log odds of a -> b. Only `free` pairs may change. Unless it
-    `keeps_class`, the class's arrows must reach `certainty` too.
+    `class_odds` are the Gaussian log odds of a -> b. Only `free` pairs may change.
     """
-    pairs = dependence.pairs
-    a, b = pairs.T
-    in_class = arc[a, b].astype(np.float64) - arc[b, a]
-    way, odds = in_class, class_odds
+    pairs, in_class = dependence.pairs, np.sign(class_odds)
+    arrows, added = arc & ~arc.T, np.zeros(len(pairs))
     for _ in range(_MOST_PASSES):
-        arrows = np.zeros(arc.shape, np.bool_)
-        arrows[a, b], arrows[b, a] = way > 0, way < 0
-        implied = _implied(arc, pairs, np.where(in_class == 0, np.abs(way) * odds, 0))
-        odds = np.where(free, class_odds + implied + dependence.odds(arrows), np.copysign(np.inf, in_class))
-        before, way = way, drawn(odds, in_class * keeps_class, certainty)
-        if find_cycle(np.where(way[:, None] > 0, pairs, pairs[:, ::-1])[way != 0].tolist()):
+        evidence = class_odds + _implied(arc, pairs, added) + dependence.odds(arrows)
+        odds = np.where(free, evidence, np.copysign(np.inf, in_class))
+        directions = standard.directions(pairs, odds, in_class)
+        if find_cycle(np.argwhere(directions.arrows(len(arc))).tolist()):
             odds = _without_cycles(len(arc), pairs, odds)
-            way = drawn(odds, in_class * keeps_class, certainty)
-        if (before == way).all():
+            directions = standard.directions(pairs, odds, in_class)
+        before, arrows = arrows, directions.arrows(len(arc))
+        if np.array_equal(before, arrows):
             break
-    return directed(pairs, way, odds)
-
-
-def drawn(odds: Floats, kept: Floats, certainty: float) -> Floats:
-    """1 for a -> b, -1 for b -> a, 0 for neither. An arrow in `kept` needs only the odds on its side."""
-    is_drawn = (np.minimum(expit(np.abs(odds)), _SUREST) >= certainty) | (kept * odds > 0)
-    return np.where(odds >= 0, 1.0, -1.0) * is_drawn
-
-
-def directed(pairs: Ints, way: Floats, odds: Floats) -> Directions:
-    probability = np.clip(expit(odds), 1 - _SUREST, _SUREST)
-    return Directions(pairs, way > 0, way < 0, probability, np.zeros(len(pairs)))
+        added = np.where((directions.forward | directions.backward) & (in_class == 0), odds, 0)
+    return directions
 
 
 def _implied(arc: Bools, pairs: Ints, added: Floats) -> Floats:

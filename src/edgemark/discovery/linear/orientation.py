@@ -9,7 +9,8 @@ from edgemark.discovery.linear.bold import Bold
 from edgemark.discovery.linear.colliders import collider_odds
 from edgemark.discovery.linear.dependence import Dependence
 from edgemark.discovery.linear.directions import Directions, adjacent_pairs, directions_of
-from edgemark.discovery.linear.generic import directed, drawn, generic_directions
+from edgemark.discovery.linear.generic import Standard, generic_directions
+from edgemark.discovery.linear.misfit import misfit
 from edgemark.discovery.linear.prices import fit_of
 from edgemark.discovery.linear.published import RULES, fask
 from edgemark.discovery.linear.rows import Rows
@@ -17,6 +18,7 @@ from edgemark.discovery.linear.task import Task
 from edgemark.graph.pdag import completed
 from edgemark.numerics.arrays import Bools
 
+_SUREST, _SUREST_IF_REJECTED = 0.999, 0.7
 _ASSUMED = {"skew": "positive skew", "rskew": "positive skew", "fask": "skew", "tanh": "heavy tails"}
 
 
@@ -25,20 +27,24 @@ def by_class(task: Task, rows: Rows, dag: Bools, shape: Shape | None) -> tuple[D
     allowed, certainty = task.constraints.allowed, task.settings.certainty
     arc, pairs = completed(dag, allowed), adjacent_pairs(dag)
     odds = collider_odds(fit_of(rows), arc, dag, pairs, allowed, rows.in_time)
-    # In a time series the class's own arrows are less sure, so they too must reach `certainty`.
-    is_trusted = shape is None or not rows.in_time or task.settings.is_published
-    notes = [
-        "Arrows are those that all equivalent graphs share"
-        + ("." if is_trusted else f", where their probability is {certainty:g} or more.")
-    ]
-    if shape is None or (shape.is_gaussian and certainty > 0.5):
-        way = drawn(odds, np.sign(odds) * is_trusted, certainty) * (odds != 0)
-        return directed(pairs, way, odds), notes + ["The residuals look Gaussian, and add none."] * bool(
-            shape
+    excess = misfit(rows, dag, allowed) if task.skeleton is None else None
+    # Where the model is rejected or only approximate, the class's own arrows must reach `certainty` too.
+    keeps_class = shape is None or task.settings.is_published or not (excess or rows.in_time)
+    standard = Standard(certainty, keeps_class, _SUREST_IF_REJECTED if excess else _SUREST)
+    condition = "" if keeps_class else f", where their probability is {certainty:g} or more"
+    notes = [f"Arrows are those that all equivalent graphs share{condition}."]
+    if excess:
+        notes.append(
+            f"The data reject this graph's model: unjoined pairs are {excess:.1f} times as dependent as chance "
+            "allows, as with hidden causes, feedback, curved effects or noisy measurement. No direction is "
+            f"given a probability above {_SUREST_IF_REJECTED:g}."
         )
+    if shape is None or (shape.is_gaussian and certainty > 0.5):
+        notes += ["The residuals look Gaussian, and add no arrow."] if shape else []
+        return standard.directions(pairs, odds, np.sign(odds)), notes
     dependence = Dependence(rows.sample, inflation(rows.lags, 3), pairs, task.jobs)
     free = (allowed & allowed.T)[pairs[:, 0], pairs[:, 1]]
-    directions = generic_directions(dependence, arc, odds, free, certainty, is_trusted)
+    directions = generic_directions(dependence, arc, odds, free, standard)
     notes.append(f"Non-Gaussian residuals add or turn an arrow at probability {certainty:g} or more.")
     if misfits := int(dependence.misfit.sum()):
         notes.append(

@@ -1,0 +1,31 @@
+"""Whether the data reject the graph that was found."""
+
+import numpy as np
+from scipy.special import chdtrc
+
+from edgemark.discovery.linear.directions import adjacent_pairs
+from edgemark.discovery.linear.pairs import parents_of_ends, partials
+from edgemark.discovery.linear.rows import Rows
+from edgemark.numerics.arrays import Bools
+
+_LEVEL = 0.001
+# With many subjects or pairs, any excess is significant. Missed weak edges alone give less than this.
+_LEAST_EXCESS = 1.3
+_PAIRS_AT_LEAST = 150
+
+
+def misfit(rows: Rows, dag: Bools, allowed: Bools) -> float | None:
+    """How many times chance the unjoined pairs' squared partial correlations are, if clearly too many.
+
+    Given both ends' parents they should be zero. Hidden causes, feedback, curved effects and measurement
+    noise leave many that are each too weak for an edge.
+    """
+    pairs = adjacent_pairs(allowed & ~(dag | dag.T))
+    pairs = pairs[:: max(len(pairs) // max(_PAIRS_AT_LEAST, len(dag)), 1)]
+    given = parents_of_ends(dag, pairs)
+    correlation = partials(rows.sample.correlations, rows.sample.present, pairs, given).correlation
+    spare_rows = np.maximum(rows.independent - given.sum(axis=1)[:, None] - 3, 0)
+    squares = (np.arctanh(correlation) ** 2 * spare_rows)[~np.isnan(correlation)]
+    if not len(squares) or squares.mean() < _LEAST_EXCESS or chdtrc(len(squares), squares.sum()) > _LEVEL:
+        return None
+    return float(squares.mean())
