@@ -15,6 +15,7 @@ PARTS = {
     "ges": random_graphs.beside_xges,
     "images": fmri.published_table,
     "fmri": fmri.default_for_bold,
+    "replication": fmri.replication,
     "fmri-speed": fmri.speed,
     "safety": safety.false_arrows,
     "hard": scale.hard_cases,

@@ -116,6 +116,38 @@ def default_for_bold(seed: int) -> None:
     calibration("BOLD: share of 2-cycles real, by stated probability", cycles)
 
 
+def replication(seed: int) -> None:
+    """Real scans have no known graph, but a sure direction should hold in other subjects."""
+    if not has_data("replication"):
+        return
+    subjects = [subject.runs[0] for subject in em.read(DATA / "rest" / "mtl_rest.npz").subjects]
+    table(
+        "Real resting scans: 50 pairs of disjoint groups",
+        *(
+            "Signal",
+            "Subjects in each",
+            "Edges",
+            "Share also in the other",
+            "Arrows",
+            "Pairs directed in both",
+            "Share alike",
+        ),
+    )
+    for signal in ("auto", "bold"):
+        for size in (12, 1):
+            rng, counts = np.random.default_rng(seed), []
+            for _ in range(50):
+                groups = rng.choice(len(subjects), (2, size), replace=False)
+                graphs = [em.discover([subjects[i] for i in group], signal=signal).graph for group in groups]
+                first, second = map(arrows_of, graphs)
+                shared, extra, _ = em.compare(*graphs).adjacencies
+                against = sum(arrow[::-1] in second for arrow in first - second)
+                counts.append((shared + extra, shared, len(first), len(first & second), against))
+            edges, shared, arrows, alike, against = np.sum(counts, axis=0)
+            both = alike + against
+            row(signal, size, edges / 50, shared / edges, arrows / 50, both, alike / both if both else "")
+
+
 def speed(seed: int) -> None:
     if not has_data("fmri-speed"):
         return

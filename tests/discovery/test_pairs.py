@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import integrate, stats
+from scipy import stats
 
 from edgemark.data.screening import screened
 from edgemark.discovery.linear import asymmetry
@@ -47,11 +47,9 @@ def test_against_least_squares_in_each_subject(seed, others):
 
 
 def test_the_contrast_has_no_mean_or_slope_in_gaussian_data():
-    for power in (0, 1):
-        weighed = lambda u, power=power: (
-            asymmetry._curved_part(np.array([u]))[0] * u**power * stats.norm.pdf(u)
-        )
-        assert integrate.quad(weighed, -9, 9)[0] == pytest.approx(0, abs=1e-5)
+    u = np.linspace(-9, 9, 18_001)
+    weighed = asymmetry._curved_part(u) * stats.norm.pdf(u)
+    assert np.trapezoid([weighed, weighed * u], u) == pytest.approx([0, 0], abs=1e-5)
 
 
 def test_all_pairs_at_once_equal_one_pair_at_a_time():

@@ -45,7 +45,7 @@ def generic_directions(
         evidence = class_odds + _implied(arc, pairs, added) + dependence.odds(arrows)
         odds = np.where(free, evidence, np.copysign(np.inf, in_class))
         directions = standard.directions(pairs, odds, in_class)
-        if find_cycle(np.argwhere(directions.arrows(len(arc))).tolist()):
+        if find_cycle((a, b) for a, b in np.argwhere(directions.arrows(len(arc))).tolist()):
             odds = _without_cycles(len(arc), pairs, odds)
             directions = standard.directions(pairs, odds, in_class)
         before, arrows = arrows, directions.arrows(len(arc))

@@ -35,9 +35,9 @@ def by_class(task: Task, rows: Rows, dag: Bools, shape: Shape | None) -> tuple[D
     notes = [f"Arrows are those that all equivalent graphs share{condition}."]
     if excess:
         notes.append(
-            f"The data reject this graph's model: unjoined pairs are {excess:.1f} times as dependent as chance "
-            "allows, as with hidden causes, feedback, curved effects or noisy measurement. No direction is "
-            f"given a probability above {_SUREST_IF_REJECTED:g}."
+            f"The data reject this graph's model: unjoined pairs are {excess:.1f} times as dependent as "
+            "chance allows, as with hidden causes, feedback, curved effects or noisy measurement. "
+            f"No direction is given a probability above {_SUREST_IF_REJECTED:g}."
         )
     if shape is None or (shape.is_gaussian and certainty > 0.5):
         notes += ["The residuals look Gaussian, and add no arrow."] if shape else []
