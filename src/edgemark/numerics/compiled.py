@@ -25,10 +25,19 @@ _CACHE_FOLDER = _cache_folder()
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the code on disk, and release the GIL while it runs."""
+    return _compiled(function, inlined=False)
+
+
+def kernel_inlined(function: Function) -> Function:
+    """A kernel that its callers absorb, for hot calls where passing tuples of arrays costs most."""
+    return _compiled(function, inlined=True)
+
+
+def _compiled(function: Function, inlined: bool) -> Function:
     # numba reads the folder while it decorates, so the user's own kernels keep theirs.
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        return numba.njit(cache=True, nogil=True, error_model="numpy", forceinline=inlined)(function)
     finally:
         numba.config.CACHE_DIR = users_folder
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from edgemark.discovery.linear.score import TIE, Fit, deviance
 from edgemark.numerics.arrays import Bools, Floats, Index, Ints
-from edgemark.numerics.compiled import kernel
+from edgemark.numerics.compiled import kernel, kernel_inlined
 from edgemark.numerics.regression import Regression
 
 NONE = -1
@@ -61,12 +61,12 @@ def empty_memo(variables: int, entries: int) -> Memo:
     )
 
 
-@kernel
+@kernel_inlined
 def is_full(memo: Memo) -> bool:
     return memo.used[0] == len(memo.entries) or memo.used[1] + memo.keys.shape[1] > len(memo.members)
 
 
-@kernel
+@kernel_inlined
 def mentions(bits: NDArray[np.uint64], entry: int, node: int) -> bool:
     """Whether the entry would change if `node` crossed its own node: as a parent, or as a wanted one."""
     return (bits[entry, node >> 6] >> np.uint64(node & 63)) & np.uint64(1) != 0
@@ -106,7 +106,7 @@ def record(scorer: Scorer, memo: Memo, node: int, key: np.uint64, count: Index) 
     return number
 
 
-@kernel
+@kernel_inlined
 def settle(scorer: Scorer, memo: Memo, place: Ints, node: int, number: int, toggle: Index) -> int:
     """From entry `number` with `toggle` added or removed, shrink and grow among the nodes placed earlier.
 

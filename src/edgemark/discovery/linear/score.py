@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from edgemark.numerics.arrays import Bools, Floats, Index, Ints
-from edgemark.numerics.compiled import kernel
+from edgemark.numerics.compiled import kernel_inlined
 from edgemark.numerics.regression import Regression, regress, room_for_regression
 
 # Gains below this are ties: score-equivalent graphs differ by rounding error.
@@ -36,7 +36,7 @@ def scratch_for(fit: Fit, parents: int) -> tuple[Regression, Floats]:
     return room_for_regression(size, parents), np.empty((2, size))
 
 
-@kernel
+@kernel_inlined
 def has_family(present: Bools, subject: int, node: Index, parents: Ints, count: Index) -> bool:
     has = present[subject, node]
     for i in range(count):
@@ -44,7 +44,7 @@ def has_family(present: Bools, subject: int, node: Index, parents: Ints, count: 
     return has
 
 
-@kernel
+@kernel_inlined
 def deviance(
     fit: Fit, node: Index, parents: Ints, count: Index, least: float, room: Regression, gains: Floats
 ) -> float:
