@@ -36,7 +36,7 @@ def test_time_does_not_run_across_subjects_or_dropped_rows():
 
 
 def test_whitening_keeps_the_relations_and_takes_out_the_memory():
-    sample = whitened(sample_of(series(0.9, 20_000, 2) @ [[1, 1], [0, 1]]), 0.9)
+    sample = whitened(sample_of(series(0.9, 20_000, 2) @ [[1, 1], [0, 1]]), [0.9])
     assert sample.pooled[0, 1] == pytest.approx(0.5**0.5, abs=0.01)
     assert np.abs(autocorrelation(sample, 1)).max() < 0.03
 

@@ -46,6 +46,11 @@ class Sample:
         return correlations
 
     @cached_property
+    def peaks(self) -> Floats:
+        """Subject x variable: the size of the most extreme value."""
+        return np.array([np.maximum(values.max(axis=1), -values.min(axis=1)) for values in self.subjects])
+
+    @cached_property
     def shared_rows(self) -> Floats:
         """For each pair of variables, the rows in the subjects that have both; at least 1."""
         return np.maximum((self.present.T * self.lengths.astype(np.float64)) @ self.present, 1)

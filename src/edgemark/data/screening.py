@@ -7,12 +7,14 @@ import numpy as np
 
 from edgemark.data.dataset import Dataset, Subject, counted
 from edgemark.data.sample import Sample, standardise
+from edgemark.data.strays import strays
 from edgemark.errors import InputError, listed
 from edgemark.numerics.arrays import Bools, Floats, Ints
 
 FEWEST_ROWS = 10
 # A subject needs this many rows to be modelled on its own.
 FEWEST_ROWS_OF_A_SUBJECT = 20
+_ENOUGH_ROWS = 100
 # A column whose range is below this share of its size varies by rounding error alone.
 _ROUNDING = 1e-14
 
@@ -24,6 +26,7 @@ class _Plan(NamedTuple):
     has: Bools
     whole: list[Bools]  # for each run, the rows with no value missing
     rows: int
+    strays: list[tuple[int, int, float]]  # row, column and value of each cell that was set aside
 
 
 def screened(data: Dataset) -> tuple[Sample, list[str]]:
@@ -43,12 +46,14 @@ def screened(data: Dataset) -> tuple[Sample, list[str]]:
     if (most := max(plan.rows - len(plan.whole) + 1 for plan in plans)) < FEWEST_ROWS:
         raise _too_few_rows(data, plans, most)
     if len(plans) > 1:
-        least = min(FEWEST_ROWS_OF_A_SUBJECT, max(plan.rows for plan in plans))
+        longest = max(plan.rows for plan in plans)
+        # A stub would limit the parents that long subjects could support.
+        least = min(max(FEWEST_ROWS_OF_A_SUBJECT, longest // 10), longest, _ENOUGH_ROWS)
         if short := sorted(plan.subject.name for plan in plans if plan.rows < least):
             notes.append(f"Left out, with fewer than {least} usable rows: subject {listed(short)}.")
             plans = [plan for plan in plans if plan.rows >= least]
-    # Subjects of one length share a logarithm in the score.
-    plans.sort(key=lambda plan: plan.rows)
+    # Subjects of one length share a logarithm in the score. Content settles the rest of their order.
+    plans.sort(key=lambda plan: (plan.rows, plan.subject.runs[0][0].tobytes()))
 
     present = np.array([plan.has for plan in plans])
     columns = np.array(sorted(np.flatnonzero(present.any(axis=0)), key=data.names.__getitem__), np.intp)
@@ -73,14 +78,20 @@ def _kind_notes(data: Dataset) -> list[str]:
 
 def _plan(subject: Subject, every_run: bool) -> _Plan:
     """A subject has the variables that vary, in every run or in any, among the rows that are kept."""
-    runs = [run for run in subject.runs if len(run)]
-    has = _varying(runs, every_run)
+    runs = [run for run in subject.runs if len(run) > 1]
+    spans = [_spans(run) for run in runs]
+    set_aside = []
+    for i, run in enumerate(runs):
+        if (stray := strays(run, spans[i])) is not None:
+            set_aside += [(row, column, run[row, column]) for row, column in np.argwhere(stray)]
+            runs[i] = np.where(stray, np.nan, run)
+    has = _varying(spans, every_run)
     whole = [_whole_rows(run, has) for run in runs]
-    if not all(kept.all() for kept in whole):
-        has &= _varying([run[kept] for run, kept in zip(runs, whole, strict=True)], every_run)
     used = [i for i, kept in enumerate(whole) if kept.sum() > 1]
+    if not all(kept.all() for kept in whole):
+        has &= _varying([_spans(runs[i][whole[i]]) for i in used], every_run)
     trimmed = Subject(subject.name, tuple(runs[i] for i in used))
-    return _Plan(trimmed, has, [whole[i] for i in used], sum(int(whole[i].sum()) for i in used))
+    return _Plan(trimmed, has, [whole[i] for i in used], sum(int(whole[i].sum()) for i in used), set_aside)
 
 
 def _whole_rows(run: Floats, columns: Bools) -> Bools:
@@ -88,10 +99,14 @@ def _whole_rows(run: Floats, columns: Bools) -> Bools:
     return ~np.logical_or.reduce(gaps & columns, axis=1) if gaps.any() else np.ones(len(run), np.bool_)
 
 
-def _varying(runs: list[Floats], every_run: bool) -> Bools:
-    ranges = [(np.fmin.reduce(run), np.fmax.reduce(run)) for run in runs if len(run) > 1]
-    varies = [high - low > _ROUNDING * np.abs(high) for low, high in ranges]
-    return np.all(varies, axis=0) if every_run else np.any(varies, axis=0)
+def _spans(run: Floats) -> Floats:
+    """Each column's range; 0 if it is empty or constant."""
+    low, high = np.fmin.reduce(run), np.fmax.reduce(run)
+    return np.where(high - low > _ROUNDING * np.abs(high), high - low, 0)
+
+
+def _varying(spans: list[Floats], every_run: bool) -> Bools:
+    return np.all(spans, axis=0) if every_run else np.any(spans, axis=0)
 
 
 def _stacked(names: tuple[str, ...], columns: Ints, plans: list[_Plan], merged: bool) -> Sample:
@@ -137,11 +152,16 @@ def _omission_notes(data: Dataset, plans: list[_Plan], present: Bools, sample: S
                 f"No subject has both variables of {counted(len(apart) // 2, 'pair')}, such as {pair}, "
                 "so an edge between them cannot be found."
             )
-    if dropped := sum(int((~whole).sum()) for plan in plans for whole in plan.whole):
+    if cells := [(plan.subject.name, *cell) for plan in plans for cell in plan.strays]:
+        subject, row, column, value = min(cells)
+        whose = f' of "{subject}"' if len(plans) > 1 else ""
         notes.append(
-            f"Dropped {counted(dropped, 'row')} of {data.rows:,} for missing values, "
-            f"most often in {listed(_holed(data))}."
+            f"Treated as missing {counted(len(cells), 'value')} ten times as far out as any other, such as "
+            f'{value:g} in "{data.names[column]}", row {row + 1}{whose}.'
         )
+    if dropped := sum(int((~whole).sum()) for plan in plans for whole in plan.whole):
+        where = f", most often in {listed(holed)}" if (holed := _holed(data)) else ""
+        notes.append(f"Dropped {counted(dropped, 'row')} of {data.rows:,} for missing values{where}.")
     if (fewest := int(sample.lengths.min())) <= len(sample.names):
         notes.append(
             f"With {fewest} rows for {len(sample.names)} variables, only strong edges can be found. "

@@ -1,6 +1,8 @@
 """Whether rows are time, how much that costs in independent rows, and how to win some back."""
 
 import math
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ _FALSE_ALARM = 0.001
 _MOST_STEPS_BACK = 0.05
 _NEGLIGIBLE = 0.05
 _MOST_LAGS = 200
+_HEAVY_TAIL = 5
 
 
 class TimeVerdict(NamedTuple):
@@ -23,7 +26,7 @@ class TimeVerdict(NamedTuple):
     sorted_by: str | None  # a column whose order explains the autocorrelation
 
 
-def infer_time(sample: Sample) -> TimeVerdict:
+def infer_time(sample: Sample, ranked: bool = False) -> TimeVerdict:
     """Rows are time if they are autocorrelated beyond what sorting by a column explains."""
     values, follows = sample.values, sample.follows[1:]
     pairs = np.maximum(_rows_with(sample, np.append(False, follows)), 1)
@@ -31,6 +34,9 @@ def infer_time(sample: Sample) -> TimeVerdict:
     mean = float(lag_one.mean())
     if not _stands_out(np.abs(lag_one) * np.sqrt(pairs), lag_one * np.sqrt(pairs), sample):
         return TimeVerdict(False, mean, None)
+    if not ranked and abs(mean) < 2 * _NEGLIGIBLE and sample.peaks.max() > _HEAVY_TAIL:
+        # Two extreme values that happen to be neighbours are not time.
+        return infer_time(_ranked(sample), ranked=True)
     # The first subjects show a sorted column as well as all would.
     steps = np.diff(values[:, :20_000])[:, follows[:19_999]]
     ups, downs = (steps > 0).sum(axis=1), (steps < 0).sum(axis=1)
@@ -81,19 +87,40 @@ def inflation(lags: Floats, power: int) -> float:
     return max(1 + 2 * float((lags.mean(axis=1) ** power).sum()), 1.0)
 
 
-def whitened(sample: Sample, coefficient: float) -> Sample:
-    """Each row less `coefficient` times the one before. One filter for all keeps their linear relations."""
+def own_autocorrelations(values: Floats) -> Floats:
+    """One subject's, as lag x 1: the mean over its variables, from lag 1 for as long as it is clear."""
+    total, lags = np.einsum("ij,ij->", values, values), []
+    for lag in range(1, min(_MOST_LAGS, values.shape[1] // 4) + 1):
+        lags.append(np.einsum("ij,ij->", values[:, lag:], values[:, :-lag]) / max(total, 1))
+        if abs(lags[-1]) < 2 * _NEGLIGIBLE:
+            break
+    return np.reshape(lags, (-1, 1))
+
+
+def whitened(sample: Sample, coefficients: Floats) -> Sample:
+    """Each row less its subject's coefficient times the row before.
+
+    One filter for all of a subject's variables keeps their linear relations.
+    """
     values = np.empty_like(sample.values)
-    first_rows = math.sqrt(1 - coefficient**2)
-    for start, rows in zip(sample.bounds, sample.subjects, strict=False):
-        part, follows = (
-            values[:, start : start + rows.shape[1]],
-            sample.follows[start : start + rows.shape[1]],
-        )
+    for (start, stop), rows, coefficient in zip(
+        pairwise(sample.bounds), sample.subjects, coefficients, strict=True
+    ):
+        part, first = values[:, start:stop], ~sample.follows[start:stop]
         part[:, 1:] = rows[:, 1:] - coefficient * rows[:, :-1]
-        part[:, ~follows] = first_rows * rows[:, ~follows]
+        part[:, first] = math.sqrt(1 - coefficient**2) * rows[:, first]
         standardise(part)
-    return Sample(sample.names, values, sample.bounds, sample.present, sample.follows, sample.spent)
+    return replace(sample, values=values)
+
+
+def _ranked(sample: Sample) -> Sample:
+    values = np.empty_like(sample.values)
+    for ranks, series in zip(values, sample.values, strict=True):
+        ordered = np.sort(series)
+        ranks[:] = ordered.searchsorted(series, "left") + ordered.searchsorted(series, "right")
+    for start, stop in pairwise(sample.bounds):
+        standardise(values[:, start:stop])
+    return replace(sample, values=values)
 
 
 def _rows_with(sample: Sample, marked: Bools) -> Floats:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, log_expit
 
-from edgemark.diagnostics.serial import inflation
 from edgemark.discovery.linear.asymmetry import Asymmetry, partial_asymmetry, plain_asymmetry
 from edgemark.discovery.linear.directions import Directions, adjacent_pairs
 from edgemark.discovery.linear.pairs import parents_of_ends, pooled_correlations
@@ -48,10 +47,10 @@ class Bold:
     """A sample's asymmetries, and the steps that use them."""
 
     def __init__(self, rows: Rows, allowed: Bools, jobs: int | None) -> None:
-        sample, lags, _ = rows
+        sample = rows.sample
         self.sample, self.allowed, self.jobs = sample, allowed, jobs
-        self.inflation = inflation(lags, 3)
-        self.independent_rows = sample.shared_rows / inflation(lags, 2)
+        self.inflation = rows.inflation(3)
+        self.independent_rows = sample.shared_rows / rows.inflation(2)
         self.plain = plain_asymmetry(sample, self.inflation)
 
     def level(self) -> float:

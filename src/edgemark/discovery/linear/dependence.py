@@ -66,6 +66,8 @@ def _measure(sample: Sample, pairs: Ints, given: Bools) -> Floats:
     # Made orthonormal in the order 1, line, even, odd, so that no term repeats another.
     of_cause, of_residual = np.linalg.inv(np.linalg.cholesky([moments[..., :4, :4], moments[..., 4:, 4:]]))
     cross = of_cause @ moments[..., :4, 4:] @ of_residual.mT
+    # Standardised in a subject of n rows, the squares of independent Gaussians correlate by -1 / n.
+    cross[..., 2, 2] += len(sample.lengths) / sample.bounds[-1]
     # Error in the fitted coefficient moves the cause's correlation with each curve by the curve's mean slope.
     moved = (of_residual @ slopes[..., None])[..., 2:, 0] / np.maximum(rows, 1)[..., None]
     by_fitting = np.vecdot(moved, cross[..., 1, 2:]) ** 2 / (1 + np.vecdot(moved, moved))

@@ -11,6 +11,7 @@ from edgemark.graph.paths import find_cycle
 from edgemark.numerics.arrays import Bools, Floats, Ints
 
 _MOST_PASSES = 12
+_KNOWN = 1e6
 # An arrow x -> y passes on this share of its log odds to y - z, which would otherwise make a new collider.
 _PASSED_ON, _MOST_PASSED_ON = 0.9, 6.0
 
@@ -43,7 +44,7 @@ def generic_directions(
     arrows, added = arc & ~arc.T, np.zeros(len(pairs))
     for _ in range(_MOST_PASSES):
         evidence = class_odds + _implied(arc, pairs, added) + dependence.odds(arrows)
-        odds = np.where(free, evidence, np.copysign(np.inf, in_class))
+        odds = np.where(free, evidence, _KNOWN * in_class)
         directions = standard.directions(pairs, odds, in_class)
         if find_cycle((a, b) for a, b in np.argwhere(directions.arrows(len(arc))).tolist()):
             odds = _without_cycles(len(arc), pairs, odds)

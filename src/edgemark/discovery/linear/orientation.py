@@ -3,7 +3,6 @@
 import numpy as np
 
 from edgemark.data.dataset import counted
-from edgemark.diagnostics.serial import inflation
 from edgemark.diagnostics.shape import Shape
 from edgemark.discovery.linear.bold import Bold
 from edgemark.discovery.linear.colliders import collider_odds
@@ -18,31 +17,29 @@ from edgemark.discovery.linear.task import Task
 from edgemark.graph.pdag import completed
 from edgemark.numerics.arrays import Bools
 
-_SUREST, _SUREST_IF_REJECTED = 0.999, 0.7
+_SUREST, _SUREST_IN_DOUBT = 0.999, 0.7
 _ASSUMED = {"skew": "positive skew", "rskew": "positive skew", "fask": "skew", "tanh": "heavy tails"}
 
 
-def by_class(task: Task, rows: Rows, dag: Bools, shape: Shape | None) -> tuple[Directions, list[str]]:
-    """The arrows of the DAG's equivalence class and, given its residuals' `shape`, those that it adds."""
+def by_class(
+    task: Task, rows: Rows, dag: Bools, shape: Shape | None, kept: Bools | None = None
+) -> tuple[Directions, list[str]]:
+    """The arrows of the class of the DAG's `kept` edges, and any that its residuals' `shape` adds."""
     allowed, certainty = task.constraints.allowed, task.settings.certainty
+    doubts = _doubts(task, rows, dag)
+    dag = dag if kept is None else dag & kept
     arc, pairs = completed(dag, allowed), adjacent_pairs(dag)
     odds = collider_odds(fit_of(rows), arc, dag, pairs, allowed, rows.in_time)
-    excess = misfit(rows, dag, allowed) if task.skeleton is None else None
-    # Where the model is rejected or only approximate, the class's own arrows must reach `certainty` too.
-    keeps_class = shape is None or task.settings.is_published or not (excess or rows.in_time)
-    standard = Standard(certainty, keeps_class, _SUREST_IF_REJECTED if excess else _SUREST)
+    # Where the model is in doubt or only approximate, the class's own arrows must reach `certainty` too.
+    keeps_class = shape is None or task.settings.is_published or not (doubts or rows.in_time)
+    standard = Standard(certainty, keeps_class, _SUREST_IN_DOUBT if doubts else _SUREST)
     condition = "" if keeps_class else f", where their probability is {certainty:g} or more"
     notes = [f"Arrows are those that all equivalent graphs share{condition}."]
-    if excess:
-        notes.append(
-            f"The data reject this graph's model: unjoined pairs are {excess:.1f} times as dependent as "
-            "chance allows, as with hidden causes, feedback, curved effects or noisy measurement. "
-            f"No direction is given a probability above {_SUREST_IF_REJECTED:g}."
-        )
+    notes += [f"{doubt} No direction is given a probability above {_SUREST_IN_DOUBT:g}." for doubt in doubts]
     if shape is None or (shape.is_gaussian and certainty > 0.5):
         notes += ["The residuals look Gaussian, and add no arrow."] if shape else []
         return standard.directions(pairs, odds, np.sign(odds)), notes
-    dependence = Dependence(rows.sample, inflation(rows.lags, 3), pairs, task.jobs)
+    dependence = Dependence(rows.sample, rows.inflation(3), pairs, task.jobs)
     free = (allowed & allowed.T)[pairs[:, 0], pairs[:, 1]]
     directions = generic_directions(dependence, arc, odds, free, standard)
     notes.append(f"Non-Gaussian residuals add or turn an arrow at probability {certainty:g} or more.")
@@ -52,6 +49,21 @@ def by_class(task: Task, rows: Rows, dag: Bools, shape: Shape | None) -> tuple[D
             "as with a curved effect or a hidden common cause. There the residuals were given no say."
         )
     return directions, notes
+
+
+def _doubts(task: Task, rows: Rows, dag: Bools) -> list[str]:
+    """Reasons to distrust every arrow."""
+    doubts = []
+    if task.skeleton is None and (excess := misfit(rows, dag, task.constraints.allowed)):
+        doubts.append(
+            f"The data reject this graph's model: unjoined pairs are {excess:.1f} times as dependent as "
+            "chance allows, as with hidden causes, feedback, curved effects or noisy measurement."
+        )
+    if not rows.sample.complete and (rows.sample.shared_rows == 1).any():
+        doubts.append(
+            "Variables that are never seen together may share an effect, which would turn arrows round."
+        )
+    return doubts
 
 
 def by_skew(task: Task, bold: Bold, skeleton: Bools, dag: Bools) -> tuple[Directions, list[str]]:

@@ -11,6 +11,7 @@ from edgemark.discovery.linear.score import Fit, Price
 from edgemark.numerics.arrays import Floats
 
 MOST_PARENTS = 100
+_COINCIDENCE = 2.5
 
 
 def fit_of(rows: Rows) -> Fit:
@@ -33,7 +34,7 @@ def default_level(fit: Fit) -> float:
     return float(chdtrc(1, math.log(max(fit.rows.sum(), 10)) + 2 * math.log(fit.present.shape[1])))
 
 
-def price_at_level(fit: Fit, lags: Floats, level: float, given: int) -> Price:
+def price_at_level(fit: Fit, rows: Rows, level: float, given: int) -> Price:
     """The price that a useless parent's gain exceeds with chance `level`.
 
     `given` is the most parents that knowledge or a skeleton may force on a node.
@@ -44,13 +45,18 @@ def price_at_level(fit: Fit, lags: Floats, level: float, given: int) -> Price:
     stretch = (fit.rows / np.maximum(fit.rows - others[:, None] - 2.5, 0.5)).mean(axis=1)
     cost = stretch[:, None] * chdtri(np.maximum(subjects, 1), level)
     cost[-1] = np.inf
-    # A pair that is more autocorrelated than most has fewer independent rows than the weights say.
-    excess = (
-        (1 + 2 * lags.T @ lags) / inflation(lags, 2) - 1
-        if len(lags)
-        else np.zeros(fit.correlations.shape[1:])
-    )
-    return Price(cost, np.maximum(excess, 0) * cost[0, -1])
+    surcharge = _for_extremes(rows)
+    if len(lags := rows.lags):
+        # A pair that is more autocorrelated than most has fewer independent rows than the weights say.
+        surcharge += cost[0, -1] * np.maximum((1 + 2 * lags.T @ lags) / inflation(lags, 2) - 1, 0)
+    return Price(cost, surcharge)
+
+
+def _for_extremes(rows: Rows) -> Floats:
+    """About what a pair gains if its most extreme values share a row, as happens once in so many rows."""
+    lengths = rows.sample.lengths[:, None]
+    beyond_gaussian = np.maximum(rows.sample.peaks**2 - 2 * np.log(lengths) - 2, 0) / lengths
+    return _COINCIDENCE * (beyond_gaussian.T * rows.independent / len(lengths)) @ beyond_gaussian
 
 
 def bic_price(fit: Fit, penalty: float, given: int) -> Price:

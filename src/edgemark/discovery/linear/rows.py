@@ -5,38 +5,57 @@ from typing import NamedTuple
 import numpy as np
 
 from edgemark.data.sample import Sample
-from edgemark.diagnostics.serial import autocorrelation, autocorrelations, infer_time, inflation, whitened
+from edgemark.diagnostics.serial import (
+    autocorrelation,
+    autocorrelations,
+    infer_time,
+    inflation,
+    own_autocorrelations,
+    whitened,
+)
 from edgemark.numerics.arrays import Floats
 
 # A weaker lag-1 correlation is not worth filtering out.
 _WORTH_WHITENING = 0.1
+# A subject whose rows are worth this many times less than the study's is weighed on its own.
+_STANDS_OUT = 1.25
 
 
 class Rows(NamedTuple):
-    """A sample with its autocorrelations, lag x variable."""
-
     sample: Sample
-    lags: Floats
+    lags: Floats  # autocorrelations, lag x variable
+    excess: Floats  # for each subject, its rows per independent row over the study's; at least 1
     in_time: bool
 
     @property
     def independent(self) -> Floats:
         """How many independent rows each subject's are worth to a correlation."""
-        return (self.sample.lengths - self.sample.spent) / inflation(self.lags, 2)
+        return (self.sample.lengths - self.sample.spent) / inflation(self.lags, 2) / self.excess
+
+    def inflation(self, power: int) -> float:
+        """Rows per independent row, for the mean over all rows of a product of `power` series."""
+        return inflation(self.lags, power) * float(self.excess @ self.sample.lengths / self.sample.bounds[-1])
 
 
 def independent(sample: Sample) -> Rows:
-    return Rows(sample, np.empty((0, len(sample.names))), False)
+    return Rows(sample, np.empty((0, len(sample.names))), np.ones(len(sample.lengths)), False)
 
 
 def serial(sample: Sample) -> Rows:
-    return Rows(sample, autocorrelations(sample), True)
+    lags = autocorrelations(sample)
+    excess = np.array([inflation(own, 2) for own in _by_subject(sample, lags)]) / inflation(lags, 2)
+    return Rows(sample, lags, np.where(excess > _STANDS_OUT, excess, 1), True)
 
 
 def filtered(sample: Sample) -> Rows:
-    """Time series with their shared lag-1 correlation taken out, which wins back independent rows."""
-    lag_one = min(float(autocorrelation(sample, 1).mean()), 0.999)
-    return serial(whitened(sample, max(lag_one, -0.999)) if abs(lag_one) >= _WORTH_WHITENING else sample)
+    """Time series with each subject's lag-1 correlation taken out, which wins back independent rows."""
+    lag_one = np.array([own[0].mean() for own in _by_subject(sample, autocorrelation(sample, 1)[None])])
+    is_worth_it = np.abs(lag_one).max() >= _WORTH_WHITENING
+    return serial(whitened(sample, lag_one.clip(-0.999, 0.999)) if is_worth_it else sample)
+
+
+def _by_subject(sample: Sample, of_study: Floats) -> list[Floats]:
+    return [of_study] if len(sample.lengths) == 1 else list(map(own_autocorrelations, sample.subjects))
 
 
 def is_time(sample: Sample, said: bool | None, is_bold: bool) -> tuple[bool, list[str]]:

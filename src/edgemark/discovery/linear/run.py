@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from edgemark.data.dataset import counted
+from edgemark.data.sample import Sample
 from edgemark.discovery.linear.bold import Bold
 from edgemark.discovery.linear.directions import Directions, obeying
 from edgemark.discovery.linear.orientation import by_class, by_rule, by_skew
@@ -42,6 +43,7 @@ class _Outcome(NamedTuple):
 
 def find_graph(task: Task) -> LinearGraph:
     settings = task.settings
+    _refuse_determined(task, _copies(task.sample))
     by_name = settings.signal == "auto" and named_as_bold(task.data.files)
     is_bold = by_name or settings.signal == "bold"
     in_time, notes = is_time(task.sample, settings.time, is_bold)
@@ -111,16 +113,25 @@ def _as_bold(task: Task, rows: Rows, bold: Bold | None = None) -> _Outcome:
     if settings.orient == "auto":
         directions, how = by_skew(task, bold, skeleton, searched.dag)
     elif settings.orient == "none":
-        directions, how = by_class(task, rows, searched.dag & skeleton, None)
+        directions, how = by_class(task, rows, searched.dag, None, kept=skeleton)
     else:
         directions, how = by_rule(task, skeleton)
     return _Outcome(searched, directions, notes + how, "bold")
 
 
+def _copies(sample: Sample) -> Bools:
+    """Arrows between variables that are alike in some subject, which knowledge could hide from a search."""
+    copies = np.zeros(sample.correlations.shape[1:], np.bool_)
+    for matrix in sample.correlations:
+        copies |= np.abs(matrix) > 1 - _DETERMINED / 2
+    return np.triu(copies, 1)
+
+
 def _refuse_determined(task: Task, dag: Bools) -> list[str]:
     """Refuse continuous variables that are exact sums of one another; return notes on discrete ones."""
     sample = task.sample
-    children = np.flatnonzero(dag.any(axis=0))
+    if not len(children := np.flatnonzero(dag.any(axis=0))):
+        return []
     parents = dag.T[children]
     one_edge = np.stack([parents.argmax(axis=1), children], axis=1)
     determined = partials(sample.correlations, sample.present, one_edge, parents).left < _DETERMINED
@@ -139,6 +150,8 @@ def _refuse_determined(task: Task, dag: Bools) -> list[str]:
 
 
 def _method_note(task: Task) -> str:
+    if task.skeleton is not None:
+        return "The skeleton was given, so the method, the penalty and the triangle rule play no part."
     subjects = len(task.sample.lengths)
     what = {
         "ges": "GES as published"

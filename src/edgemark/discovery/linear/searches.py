@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgemark.diagnostics.serial import autocorrelations, inflation
 from edgemark.discovery.linear.bold import Bold
 from edgemark.discovery.linear.ges import ges
 from edgemark.discovery.linear.order_search import Found, order_search
@@ -16,10 +15,12 @@ from edgemark.discovery.linear.prices import (
     least_safe_penalty,
     price_at_level,
 )
-from edgemark.discovery.linear.rows import Rows, independent
+from edgemark.discovery.linear.rows import Rows, independent, serial
 from edgemark.discovery.linear.score import Fit, Price
 from edgemark.discovery.linear.task import Task
+from edgemark.errors import InputError, listed
 from edgemark.graph.knowledge import Constraints
+from edgemark.graph.paths import find_cycle
 from edgemark.graph.pdag import member
 from edgemark.numerics.arrays import Bools
 
@@ -36,13 +37,11 @@ def search(task: Task, rows: Rows, bold: Bold | None) -> Searched:
     """A DAG of the class that the task's method finds, or the best that a given skeleton allows."""
     settings = task.settings
     if task.skeleton is not None:
-        return Searched(
-            _on_skeleton(task, task.skeleton, rows), None, ["The skeleton was given, not searched for."]
-        )
+        return Searched(_on_skeleton(task, task.skeleton, rows), None, [])
     excess = 1.0
     if settings.is_published:
         # The published score counts every row, so the default penalty makes up for autocorrelation.
-        excess = inflation(autocorrelations(task.sample), 2) if rows.in_time else 1.0
+        excess = serial(task.sample).inflation(2) if rows.in_time else 1.0
         rows = independent(task.sample)
     fit = as_one_subject(rows) if settings.method == "ges" else fit_of(rows)
     penalty = settings.penalty
@@ -67,7 +66,7 @@ def _once(task: Task, rows: Rows, fit: Fit, penalty: float | None, bold: Bold | 
     given, size = task.most_required, len(task.sample.names)
     if penalty is None:
         level = bold.level() if bold else default_level(fit)
-        price = price_at_level(fit, rows.lags, level, given)
+        price = price_at_level(fit, rows, level, given)
         note = (
             f"A parent's cost lets an absent edge through with probability {level:.1g}, "
             f"which is up to {level * size * (size - 1) / 2:.1g} false edges on average if the model holds."
@@ -104,7 +103,13 @@ def _on_skeleton(task: Task, skeleton: Bools, rows: Rows) -> Bools:
     """The skeleton, pointed along the order that fits best when its edges are free and no others exist."""
     fit = fit_of(rows) if rows.sample.complete else as_one_subject(rows)
     price = bic_price(fit, 0, int(skeleton.sum(axis=0).max()))
-    within = task.constraints._replace(allowed=task.constraints.allowed & skeleton)
+    allowed = task.constraints.allowed
+    one_way = skeleton & ~allowed.T
+    before = task.constraints.before | one_way
+    if ring := find_cycle((a, b) for a, b in np.argwhere(before).tolist()):
+        names = listed(task.sample.names[node] for node in ring[1:])
+        raise InputError(f"The skeleton and the knowledge force a cycle through {names}. Change one of them.")
+    within = Constraints(allowed & skeleton, one_way, before)
     place = np.argsort(_best_order(task, fit, price, within).order)
     return skeleton & (place[:, None] < place)
 

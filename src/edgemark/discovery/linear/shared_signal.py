@@ -4,10 +4,12 @@ import math
 
 from edgemark.data.sample import Sample
 from edgemark.diagnostics.global_signal import moves_together, without_global_signal
+from edgemark.discovery.linear.misfit import misfit
 from edgemark.discovery.linear.order_search import order_search
 from edgemark.discovery.linear.prices import as_one_subject, default_level, price_at_level
-from edgemark.discovery.linear.rows import independent, serial
+from edgemark.discovery.linear.rows import Rows, independent, serial
 from edgemark.discovery.linear.task import Task
+from edgemark.numerics.arrays import Bools
 
 
 def cleared_of_global_signal(task: Task, in_time: bool) -> tuple[Sample, list[str]]:
@@ -18,8 +20,12 @@ def cleared_of_global_signal(task: Task, in_time: bool) -> tuple[Sample, list[st
     is_open = settings.remove_global is None and not settings.is_published and task.skeleton is None
     if not (is_open and moves_together(sample)):
         return sample, []
+    rows, dag = _quick_search(task, sample, in_time)
+    # A few measured variables that drive all the others also move together, but their graph fits.
+    if not misfit(rows, dag, task.constraints.allowed):
+        return sample, []
     cleared = without_global_signal(sample)
-    before, after = (_quick_edge_count(task, each, in_time) for each in (sample, cleared))
+    before, after = dag.sum(), _quick_search(task, cleared, in_time)[1].sum()
     if after + len(sample.names) >= before:
         return sample, []
     return cleared, [
@@ -28,10 +34,10 @@ def cleared_of_global_signal(task: Task, in_time: bool) -> tuple[Sample, list[st
     ]
 
 
-def _quick_edge_count(task: Task, sample: Sample, in_time: bool) -> int:
+def _quick_search(task: Task, sample: Sample, in_time: bool) -> tuple[Rows, Bools]:
     rows = serial(sample) if in_time else independent(sample)
     fit = as_one_subject(rows)
     # About the power that the subjects have when each keeps its own coefficients.
     fit = fit._replace(rows=fit.rows / math.sqrt(len(sample.lengths)))
-    price = price_at_level(fit, rows.lags, default_level(fit), task.most_required)
-    return int(order_search(fit, price, task.constraints, effort=0, seed=task.settings.rng, jobs=1).dag.sum())
+    price = price_at_level(fit, rows, default_level(fit), task.most_required)
+    return rows, (order_search(fit, price, task.constraints, effort=0, seed=task.settings.rng, jobs=1).dag)

@@ -7,7 +7,6 @@ from pathlib import PurePath
 import numpy as np
 from scipy.special import ndtri
 
-from edgemark.diagnostics.serial import inflation
 from edgemark.diagnostics.shape import Shape, shape_of
 from edgemark.discovery.linear.pairs import residual_moments
 from edgemark.discovery.linear.rows import Rows
@@ -28,7 +27,10 @@ def named_as_bold(files: Iterable[str]) -> bool:
 
 def residual_shape(rows: Rows, dag: Bools) -> Shape:
     skew, kurtosis, count = residual_moments(rows.sample, dag)
-    return shape_of(skew, kurtosis, count / inflation(rows.lags, 3))
+    # Standardising n Gaussian rows leaves a kurtosis of 3 (n - 1) / (n + 1), which many subjects expose.
+    lengths = rows.sample.lengths
+    kurtosis /= np.average((lengths - 1) / (lengths + 1), weights=lengths)
+    return shape_of(skew, kurtosis, count / rows.inflation(3))
 
 
 def has_blurred_positive_skew(raw: Rows, filtered: Shape, dag: Bools) -> bool:

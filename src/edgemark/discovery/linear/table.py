@@ -30,6 +30,9 @@ def edge_table(sample: Sample, directions: Directions) -> tuple[list[Row], pd.Da
     parents = directions.arrows(len(sample.names)).T
     given = parents[ends[:, 1]] | (parents[ends[:, 0]] & (cycle | undirected)[:, None])
     fitted = partials(sample.correlations, sample.present, ends, given)
+    # Where no subject has the whole family, the pair alone is better than nothing.
+    if (unseen := np.logical_and.reduce(np.isnan(fitted.slope), axis=1)).any():
+        fitted = partials(sample.correlations, sample.present, ends, given & ~unseen[:, None])
     share = (fitted.correlation + np.where(is_turned, -imbalance[pair], imbalance[pair])[:, None]) / 2
     each = np.where(cycle[:, None], share, np.where(undirected[:, None], fitted.correlation, fitted.slope))
 
@@ -37,7 +40,7 @@ def edge_table(sample: Sample, directions: Directions) -> tuple[list[Row], pd.Da
     each, subjects = np.where(seen, each, 0), seen.sum(axis=1)
     count = np.where(subjects > 0, subjects, np.nan)
     strength = each.sum(axis=1) / count
-    sign = np.where(strength < 0, -1, 1)
+    sign = (strength > 0).astype(np.int64) - (strength < 0)
     sources, targets = ([sample.names[i] for i in end] for end in ends.T.tolist())
     marks = ["---" if is_open else "-->" for is_open in undirected.tolist()]
     columns: dict[str, Any] = {
