@@ -9,16 +9,14 @@ from edgemark.discovery.linear.rows import Rows
 from edgemark.numerics.arrays import Bools
 
 _LEVEL = 0.001
-# With many subjects or pairs, any excess is significant. Missed weak edges alone give less than this.
-_LEAST_EXCESS = 1.3
 _PAIRS_AT_LEAST = 150
 
 
-def misfit(rows: Rows, dag: Bools, allowed: Bools) -> float | None:
-    """How many times chance the unjoined pairs' squared partial correlations are, if clearly too many.
+def misfit(rows: Rows, dag: Bools, allowed: Bools, least: float) -> float | None:
+    """Unjoined pairs' squared partial correlations over what chance gives, if clearly above `least`.
 
     Given both ends' parents they should be zero. Hidden causes, feedback, curved effects and measurement
-    noise leave many that are each too weak for an edge.
+    noise leave many that are each too weak for an edge. With many subjects, even a harmless excess is significant.
     """
     pairs = adjacent_pairs(allowed & ~(dag | dag.T))
     pairs = pairs[:: max(len(pairs) // max(_PAIRS_AT_LEAST, len(dag)), 1)]
@@ -26,6 +24,6 @@ def misfit(rows: Rows, dag: Bools, allowed: Bools) -> float | None:
     correlation = partials(rows.sample.correlations, rows.sample.present, pairs, given).correlation
     spare_rows = np.maximum(rows.independent - given.sum(axis=1)[:, None] - 3, 0)
     squares = (np.arctanh(correlation) ** 2 * spare_rows)[~np.isnan(correlation)]
-    if not len(squares) or squares.mean() < _LEAST_EXCESS or chdtrc(len(squares), squares.sum()) > _LEVEL:
+    if not len(squares) or squares.mean() < least or chdtrc(len(squares), squares.sum()) > _LEVEL:
         return None
     return float(squares.mean())

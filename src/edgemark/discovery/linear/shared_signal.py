@@ -11,9 +11,11 @@ from edgemark.discovery.linear.rows import Rows, independent, serial
 from edgemark.discovery.linear.task import Task
 from edgemark.numerics.arrays import Bools
 
+_LEAST_MISFIT = 1.2
+
 
 def cleared_of_global_signal(task: Task, in_time: bool) -> tuple[Sample, list[str]]:
-    """The task's sample, less a global signal if asked, or if that saves more edges than the signal has."""
+    """The task's sample, less a global signal if asked, or if that makes a misfit graph much simpler."""
     settings, sample = task.settings, task.sample
     if settings.remove_global:
         return without_global_signal(sample), ["Each subject's mean over the variables was regressed out."]
@@ -22,11 +24,11 @@ def cleared_of_global_signal(task: Task, in_time: bool) -> tuple[Sample, list[st
         return sample, []
     rows, dag = _quick_search(task, sample, in_time)
     # A few measured variables that drive all the others also move together, but their graph fits.
-    if not misfit(rows, dag, task.constraints.allowed):
+    if not misfit(rows, dag, task.constraints.allowed, _LEAST_MISFIT):
         return sample, []
     cleared = without_global_signal(sample)
     before, after = dag.sum(), _quick_search(task, cleared, in_time)[1].sum()
-    if after + len(sample.names) >= before:
+    if after + len(sample.names) / 2 >= before:
         return sample, []
     return cleared, [
         f"The variables share a global signal, which was regressed out: a quick search finds {before:,} "
