@@ -16,7 +16,8 @@ def misfit(rows: Rows, dag: Bools, allowed: Bools, least: float) -> float | None
     """Unjoined pairs' squared partial correlations over what chance gives, if clearly above `least`.
 
     Given both ends' parents they should be zero. Hidden causes, feedback, curved effects and measurement
-    noise leave many that are each too weak for an edge. With many subjects, even a harmless excess is significant.
+    noise leave many that are each too weak for an edge. With many subjects, even a harmless
+    excess is significant.
     """
     pairs = adjacent_pairs(allowed & ~(dag | dag.T))
     pairs = pairs[:: max(len(pairs) // max(_PAIRS_AT_LEAST, len(dag)), 1)]
