@@ -1,5 +1,5 @@
 """`python -m edgemark`."""
 
-from edgemark.cli import main
+from edgemark.cli import program
 
-raise SystemExit(main())
+raise SystemExit(program())

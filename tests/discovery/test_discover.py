@@ -271,6 +271,12 @@ class TestGlobalSignal:
         assert em.compare(found, simulated.graph).adjacency_f1 > 0.85
         assert len(kept.edges) > 2 * len(found.edges)
 
+    def test_is_removed_when_many_subjects_each_show_little_misfit(self):
+        simulated = em.simulate.linear(variables=40, degree=2, subjects=60, rows=100)
+        shared = np.random.default_rng(9).normal(size=(60, 100, 1))
+        tables = [each.runs[0] + 0.7 * own for each, own in zip(simulated.data.subjects, shared, strict=True)]
+        assert em.discover(tables, effort=0).settings["remove_global"]
+
     def test_a_measured_hub_is_not_one(self):
         values = np.random.default_rng(0).normal(size=(1000, 31))
         values[:, 1:] += values[:, :1]

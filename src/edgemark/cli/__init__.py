@@ -1,5 +1,6 @@
 """The command line: arguments in, text out. Commands import the library late, so that --help is quick."""
 
+import gc
 from collections.abc import Sequence
 
 from edgemark.cli.interruption import INTERRUPTED
@@ -13,3 +14,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return run(arguments)
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def program() -> int:
+    """`main` as a process of its own."""
+    # Looking for garbage among the libraries' objects, as they load and at exit, slows a short run.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status

@@ -19,7 +19,7 @@ from edgemark.numerics.arrays import Bools
 
 _SUREST, _SUREST_IN_DOUBT = 0.999, 0.7
 # Missed weak edges leave less misfit than this. Regressing out a global signal itself leaves some.
-_MISFIT, _MISFIT_AFTER_REMOVAL = 1.3, 2.0
+_MISFIT, _MISFIT_AFTER_REMOVAL = 1.3, 1.5
 _ASSUMED = {"skew": "positive skew", "rskew": "positive skew", "fask": "skew", "tanh": "heavy tails"}
 
 
@@ -57,7 +57,7 @@ def _doubts(task: Task, rows: Rows, dag: Bools) -> list[str]:
     """Reasons to distrust every arrow."""
     doubts = []
     least = _MISFIT_AFTER_REMOVAL if task.settings.remove_global else _MISFIT
-    if task.skeleton is None and (excess := misfit(rows, dag, task.constraints.allowed, least)):
+    if task.skeleton is None and (excess := misfit(fit_of(rows), dag, task.constraints.allowed)) > least:
         doubts.append(
             f"The data reject this graph's model: unjoined pairs are {excess:.1f} times as dependent as "
             "chance allows, as with hidden causes, feedback, curved effects or noisy measurement."

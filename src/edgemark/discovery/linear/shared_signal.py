@@ -7,11 +7,11 @@ from edgemark.diagnostics.global_signal import moves_together, without_global_si
 from edgemark.discovery.linear.misfit import misfit
 from edgemark.discovery.linear.order_search import order_search
 from edgemark.discovery.linear.prices import as_one_subject, default_level, price_at_level
-from edgemark.discovery.linear.rows import Rows, independent, serial
+from edgemark.discovery.linear.rows import independent, serial
 from edgemark.discovery.linear.task import Task
-from edgemark.numerics.arrays import Bools
 
-_LEAST_MISFIT = 1.2
+# Removal may raise the misfit by this factor, since it leaves faint negative correlations.
+_MISFIT_ADDED = 1.5
 
 
 def cleared_of_global_signal(task: Task, in_time: bool) -> tuple[Sample, list[str]]:
@@ -22,13 +22,13 @@ def cleared_of_global_signal(task: Task, in_time: bool) -> tuple[Sample, list[st
     is_open = settings.remove_global is None and not settings.is_published and task.skeleton is None
     if not (is_open and moves_together(sample)):
         return sample, []
-    rows, dag = _quick_search(task, sample, in_time)
+    before, misfit_before = _quick_search(task, sample, in_time)
     # A few measured variables that drive all the others also move together, but their graph fits.
-    if not misfit(rows, dag, task.constraints.allowed, _LEAST_MISFIT):
+    if misfit_before == 1:
         return sample, []
     cleared = without_global_signal(sample)
-    before, after = dag.sum(), _quick_search(task, cleared, in_time)[1].sum()
-    if after + len(sample.names) / 2 >= before:
+    after, misfit_after = _quick_search(task, cleared, in_time)
+    if after + len(sample.names) / 2 >= before or misfit_after > _MISFIT_ADDED * misfit_before:
         return sample, []
     return cleared, [
         f"The variables share a global signal, which was regressed out: a quick search finds {before:,} "
@@ -36,10 +36,12 @@ def cleared_of_global_signal(task: Task, in_time: bool) -> tuple[Sample, list[st
     ]
 
 
-def _quick_search(task: Task, sample: Sample, in_time: bool) -> tuple[Rows, Bools]:
+def _quick_search(task: Task, sample: Sample, in_time: bool) -> tuple[int, float]:
+    """The number of edges that the pooled rows give, and their misfit."""
     rows = serial(sample) if in_time else independent(sample)
-    fit = as_one_subject(rows)
+    pooled = as_one_subject(rows)
     # About the power that the subjects have when each keeps its own coefficients.
-    fit = fit._replace(rows=fit.rows / math.sqrt(len(sample.lengths)))
+    fit = pooled._replace(rows=pooled.rows / math.sqrt(len(sample.lengths)))
     price = price_at_level(fit, rows, default_level(fit), task.most_required)
-    return rows, (order_search(fit, price, task.constraints, effort=0, seed=task.settings.rng, jobs=1).dag)
+    dag = order_search(fit, price, task.constraints, effort=0, seed=task.settings.rng, jobs=1).dag
+    return int(dag.sum()), misfit(pooled, dag, task.constraints.allowed)
