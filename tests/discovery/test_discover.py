@@ -79,7 +79,8 @@ class TestGenericDirections:
             assert em.Graph(graph.names, graph.edges, "dag").is_legal()
 
     def test_orient_none_gives_the_class_whatever_the_noise(self):
-        assert spelled(em.discover(made({"ab": 1}, noise="exponential"), orient="none")) == {"a---b"}
+        table = made({"ab": 1}, noise="exponential")
+        assert spelled(em.discover(table, orient="none", certainty=0.5)) == {"a---b"}
 
 
 class TestRejectedModel:

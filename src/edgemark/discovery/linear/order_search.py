@@ -16,11 +16,11 @@ from edgemark.numerics.parallel import parallel_map
 
 # Sweeps as (temperature, reach), both in costs of one parent. A short reach is cheap while the graph is poor.
 Sweeps = tuple[tuple[float, float], ...]
-_WARM_START: Sweeps = ((0.5, 3), (0.5, 3), (0.5, 5), (0.5, 5), (0.5, 5), (0.3, 8))
+_WARM_START: Sweeps = ((0.5, 3), (0.5, 3), (0.5, 5), (0.5, 5), (0.3, 8))
 _REHEAT: Sweeps = ((3, 8), (2, 8), (1.5, 8), (1, 8), (0.7, 8), (0.5, 15), (0.3, 15))
 # Just warm enough to choose at random among orders that score alike.
 _COLD = (0.001, 8)
-_COLD_START: Sweeps = ((0.001, 3), (0.001, 3), (0.001, 5))
+_COLD_START: Sweeps = ((0.001, 3), (0.001, 3), (0.001, 5), _COLD)
 _MOST_COLD_SWEEPS = 50
 _SAME_LOSS = 0.01
 # Default effort starts no round after so many, or after this many subjects x variables x parent sets.
@@ -44,6 +44,7 @@ def order_search(
     a fixed amount of work.
     """
     subjects, size = fit.present.shape
+    work = subjects * size**2
     cost = np.ascontiguousarray(price.cost[:, subjects])
     surcharge = np.ascontiguousarray(np.where(constraints.allowed, price.surcharge, np.inf).T)
     required = np.ascontiguousarray(constraints.required.T)
@@ -55,15 +56,18 @@ def order_search(
 
     def anneal(*tasks: tuple[_Chain, Sweeps]) -> list[Found]:
         return parallel_map(
-            _Chain.anneal, tasks, jobs=jobs, seconds=2e-6 * subjects * size**2, label="Chains", in_place=True
+            _Chain.anneal, tasks, jobs=jobs, seconds=2e-6 * work, label="Chains", in_place=True
         )
 
     # Leaves first does best on most graphs. Root first is right for trees, where heat only does harm.
     leaves_first, root_first = chain(tree[::-1], 0), chain(tree, 1)
     if effort == 0:
         found = leaves_first.anneal(_WARM_START)
-        is_tree_like = np.count_nonzero(found.dag) < 1.25 * size
-        return _better(found, root_first.anneal(_COLD_START)) if is_tree_like else found
+        edges = np.count_nonzero(found.dag)
+        if edges < 1.25 * size:
+            return _better(found, root_first.anneal(_COLD_START))
+        # A dense graph has more local optima, and a small one is cheap to reheat.
+        return leaves_first.anneal(_REHEAT) if edges > 3 * size and work <= 100**2 else found
     first, second = anneal((leaves_first, _WARM_START), (root_first, _COLD_START))
     earlier = math.inf
     for _ in range(_MOST_ROUNDS if effort is None else effort):
@@ -95,15 +99,13 @@ class _Chain:
         self.best = Found(math.inf, np.empty((0, 0), np.bool_), order)
 
     def anneal(self, sweeps: Sweeps) -> Found:
-        """Make these sweeps, then cold ones until two in a row gain nothing."""
+        """Make these sweeps, then cold ones until one gains nothing."""
         if not self.sweeps:
             self._start_memo(1 << min(math.ceil(math.log2(512 * self.size)), 18))
         for temperature, reach in sweeps:
             self._sweep(temperature, reach)
-        idle = 0
         for _ in range(_MOST_COLD_SWEEPS):
-            idle = 0 if self._sweep(*_COLD) > 0.1 else idle + 1
-            if idle == 2:
+            if self._sweep(*_COLD) < 0.1:
                 break
         return self.best
 

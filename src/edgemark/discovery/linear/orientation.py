@@ -27,7 +27,7 @@ def by_class(
     task: Task, rows: Rows, dag: Bools, shape: Shape | None, kept: Bools | None = None
 ) -> tuple[Directions, list[str]]:
     """The arrows of the class of the DAG's `kept` edges, and any that its residuals' `shape` adds."""
-    allowed, certainty = task.constraints.allowed, task.settings.certainty
+    allowed, certainty = task.constraints.allowed, task.settings.certainty if shape else 1.0
     doubts = _doubts(task, rows, dag)
     dag = dag if kept is None else dag & kept
     arc, pairs = completed(dag, allowed), adjacent_pairs(dag)
