@@ -18,8 +18,8 @@ from edgemark.graph.pdag import completed
 from edgemark.numerics.arrays import Bools
 
 _SUREST, _SUREST_IN_DOUBT = 0.999, 0.7
-# Missed weak edges leave less misfit than this. Regressing out a global signal itself leaves some.
-_MISFIT, _MISFIT_AFTER_REMOVAL = 1.3, 1.5
+# Missed weak edges leave less misfit than this.
+_MISFIT = 1.3
 _ASSUMED = {"skew": "positive skew", "rskew": "positive skew", "fask": "skew", "tanh": "heavy tails"}
 
 
@@ -56,8 +56,7 @@ def by_class(
 def _doubts(task: Task, rows: Rows, dag: Bools) -> list[str]:
     """Reasons to distrust every arrow."""
     doubts = []
-    least = _MISFIT_AFTER_REMOVAL if task.settings.remove_global else _MISFIT
-    if task.skeleton is None and (excess := misfit(fit_of(rows), dag, task.constraints.allowed)) > least:
+    if task.skeleton is None and (excess := misfit(fit_of(rows), dag, task.constraints.allowed)) > _MISFIT:
         doubts.append(
             f"The data reject this graph's model: unjoined pairs are {excess:.1f} times as dependent as "
             "chance allows, as with hidden causes, feedback, curved effects or noisy measurement."

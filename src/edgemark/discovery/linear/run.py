@@ -1,6 +1,5 @@
 """One linear discovery from start to end: read the rows, search, direct, tabulate."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -51,7 +50,7 @@ def find_graph(task: Task) -> LinearGraph:
     if by_name:
         notes.append('The file names say that these are BOLD data. If they are not, pass signal="generic".')
     sample, removal = cleared_of_global_signal(task, in_time)
-    task = task._replace(sample=sample, settings=replace(settings, remove_global=bool(removal)))
+    task = task._replace(sample=sample)
     if is_bold:
         outcome = _as_bold(task, serial(task.sample) if in_time else independent(task.sample))
     else:
