@@ -14,7 +14,7 @@ from edgemark.discovery.linear.task import Task
 from edgemark.discovery.settings import Settings
 from edgemark.errors import InputError, listed
 from edgemark.graph.graph import Graph
-from edgemark.graph.knowledge import Constraints, Knowledge
+from edgemark.graph.knowledge import Constraints, Knowledge, sorted_names
 from edgemark.io.graphs import GraphLike, as_graph
 from edgemark.io.knowledge import as_knowledge
 from edgemark.io.read import Data, as_dataset
@@ -91,7 +91,7 @@ def discover(
     )
     _check_size(dataset)
     known = as_knowledge(knowledge, dataset.names)
-    inputs = sorted({str(name) for name in _several(exogenous)})
+    inputs = [] if exogenous is None else list(sorted_names(exogenous))
     known.check_names(dataset.names, inputs)
     given = None if skeleton is None else as_graph(skeleton, dataset.names)
     with one_blas_thread():
@@ -125,12 +125,6 @@ def _task(
     adjacent = None if skeleton is None else _adjacency(skeleton, sample, constraints)
     is_input = np.array([name in inputs for name in sample.names])
     return Task(data, sample, omissions, constraints, is_input, adjacent, settings, jobs)
-
-
-def _several(names: object) -> Iterable[object]:
-    if names is None:
-        return ()
-    return names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
 
 
 def _check_size(data: Dataset) -> None:

@@ -60,7 +60,7 @@ class Knowledge:
         allowed = np.ones((size, size), np.bool_)
         allowed.flat[:: size + 1] = False
         required, before = np.zeros((size, size), np.bool_), np.zeros((size, size), np.bool_)
-        exogenous = _names(exogenous)
+        exogenous = sorted_names(exogenous)
         if not (self or exogenous):
             return Constraints(allowed, required, before)
         self.check_names(names, exogenous)
@@ -161,7 +161,7 @@ class Knowledge:
         return f"<Knowledge: {counts or 'none'}>"
 
 
-def _names(given: object) -> tuple[str, ...]:
+def sorted_names(given: object) -> tuple[str, ...]:
     """One name or several, sorted."""
     several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     return tuple(sorted(set(map(str, several))))
@@ -174,7 +174,7 @@ def _tiers(given: Iterable[str | Iterable[str]] | None) -> tuple[tuple[str, ...]
         raise InputError(
             f'Knowledge, tiers: expected a list, earliest first, like [["a", "b"], ["c"]]; found {given!r}.'
         )
-    tiers = [_names(tier) for tier in given]
+    tiers = [sorted_names(tier) for tier in given]
     seen: set[str] = set()
     for tier in tiers:
         if repeated := seen.intersection(tier):

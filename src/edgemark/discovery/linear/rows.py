@@ -43,19 +43,23 @@ def independent(sample: Sample) -> Rows:
 
 def serial(sample: Sample) -> Rows:
     lags = autocorrelations(sample)
-    excess = np.array([inflation(own, 2) for own in _by_subject(sample, lags)]) / inflation(lags, 2)
+    by_subject = [lags] if len(sample.lengths) == 1 else map(own_autocorrelations, sample.subjects)
+    excess = np.array([inflation(own, 2) for own in by_subject]) / inflation(lags, 2)
     return Rows(sample, lags, np.where(excess > _STANDS_OUT, excess, 1), True)
+
+
+def unfiltered(sample: Sample, in_time: bool) -> Rows:
+    return serial(sample) if in_time else independent(sample)
 
 
 def filtered(sample: Sample) -> Rows:
     """Time series with each subject's lag-1 correlation taken out, which wins back independent rows."""
-    lag_one = np.array([own[0].mean() for own in _by_subject(sample, autocorrelation(sample, 1)[None])])
+    if len(sample.lengths) == 1:
+        lag_one = autocorrelation(sample, 1).mean(keepdims=True)
+    else:
+        lag_one = np.array([own_autocorrelations(values)[0, 0] for values in sample.subjects])
     is_worth_it = np.abs(lag_one).max() >= _WORTH_WHITENING
     return serial(whitened(sample, lag_one.clip(-0.999, 0.999)) if is_worth_it else sample)
-
-
-def _by_subject(sample: Sample, of_study: Floats) -> list[Floats]:
-    return [of_study] if len(sample.lengths) == 1 else list(map(own_autocorrelations, sample.subjects))
 
 
 def is_time(sample: Sample, said: bool | None, is_bold: bool) -> tuple[bool, list[str]]:

@@ -11,7 +11,7 @@ from edgemark.discovery.linear.bold import Bold
 from edgemark.discovery.linear.directions import Directions, obeying
 from edgemark.discovery.linear.orientation import by_class, by_rule, by_skew
 from edgemark.discovery.linear.pairs import partials
-from edgemark.discovery.linear.rows import Rows, filtered, independent, is_time, serial
+from edgemark.discovery.linear.rows import Rows, filtered, independent, is_time, serial, unfiltered
 from edgemark.discovery.linear.searches import Searched, search
 from edgemark.discovery.linear.shared_signal import cleared_of_global_signal
 from edgemark.discovery.linear.signal import has_blurred_positive_skew, named_as_bold, residual_shape
@@ -51,10 +51,7 @@ def find_graph(task: Task) -> LinearGraph:
         notes.append('The file names say that these are BOLD data. If they are not, pass signal="generic".')
     sample, removal = cleared_of_global_signal(task, in_time)
     task = task._replace(sample=sample)
-    if is_bold:
-        outcome = _as_bold(task, serial(task.sample) if in_time else independent(task.sample))
-    else:
-        outcome = _as_generic(task, in_time)
+    outcome = _as_bold(task, unfiltered(task.sample, in_time)) if is_bold else _as_generic(task, in_time)
     directions = obeying(outcome.directions, task.constraints)
     edges, table = edge_table(task.sample, directions)
     method = "linear" if settings.method == "auto" else settings.method

@@ -15,7 +15,7 @@ from edgemark.discovery.linear.prices import (
     least_safe_penalty,
     price_at_level,
 )
-from edgemark.discovery.linear.rows import Rows, independent, serial
+from edgemark.discovery.linear.rows import Rows, independent, unfiltered
 from edgemark.discovery.linear.score import Fit, Price
 from edgemark.discovery.linear.task import Task
 from edgemark.errors import InputError, listed
@@ -41,7 +41,7 @@ def search(task: Task, rows: Rows, bold: Bold | None) -> Searched:
     excess = 1.0
     if settings.is_published:
         # The published score counts every row, so the default penalty makes up for autocorrelation.
-        excess = serial(task.sample).inflation(2) if rows.in_time else 1.0
+        excess = unfiltered(task.sample, rows.in_time).inflation(2)
         rows = independent(task.sample)
     fit = as_one_subject(rows) if settings.method == "ges" else fit_of(rows)
     penalty = settings.penalty

@@ -7,7 +7,7 @@ from edgemark.diagnostics.global_signal import moves_together, without_global_si
 from edgemark.discovery.linear.misfit import misfit
 from edgemark.discovery.linear.order_search import order_search
 from edgemark.discovery.linear.prices import as_one_subject, default_level, price_at_level
-from edgemark.discovery.linear.rows import independent, serial
+from edgemark.discovery.linear.rows import unfiltered
 from edgemark.discovery.linear.task import Task
 
 # Removal may raise the misfit by this factor, since it leaves faint negative correlations.
@@ -38,7 +38,7 @@ def cleared_of_global_signal(task: Task, in_time: bool) -> tuple[Sample, list[st
 
 def _quick_search(task: Task, sample: Sample, in_time: bool) -> tuple[int, float]:
     """The number of edges that the pooled rows give, and their misfit."""
-    rows = serial(sample) if in_time else independent(sample)
+    rows = unfiltered(sample, in_time)
     pooled = as_one_subject(rows)
     # About the power that the subjects have when each keeps its own coefficients.
     fit = pooled._replace(rows=pooled.rows / math.sqrt(len(sample.lengths)))
